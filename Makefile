@@ -1,0 +1,86 @@
+# Every tool is pinned in tools/ and installed on first use into .tools/.
+#
+# A notebook's first code cell must be these two lines. They make its cells use
+# this checkout and its pinned modules, offline too, and they print nothing:
+#
+#   !*rm -f go.work && go work init . "$(go -C "$GONB_DIR" list -m -f '{{.Dir}}')"
+#   %noautoget
+
+NB ?= $(sort $(wildcard notebooks/*.ipynb))
+PYTHON ?= python3
+# Jupyter comes from conda-forge if there is an installer for it, or else from
+# pip. `make lab INSTALLER=` picks pip regardless.
+INSTALLER ?= $(or $(MAMBA_EXE),$(shell command -v micromamba || command -v conda),$(CONDA_EXE))
+GOLANGCI_LINT_VERSION := 2.12.2
+
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/jupyter/bin:$(PATH)
+export JUPYTER_DATA_DIR := $(CURDIR)/.tools/data
+export JUPYTER_CONFIG_DIR := $(CURDIR)/.tools/config
+# A notebook's workspace fails under GOWORK=off or -mod=mod.
+unexport GOWORK
+export GOFLAGS := $(filter-out -mod=%,$(shell go env GOFLAGS)) -mod=readonly
+
+JUPYTER := .tools/jupyter/installed
+KERNEL := .tools/data/kernels/gonb/kernel.json
+LINTERS := .tools/linters/installed
+
+.PHONY: help lab test notebooks lint setup clean
+.DELETE_ON_ERROR:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+
+lab: setup ## Open the notebooks in JupyterLab
+	.tools/jupyter/bin/jupyter-lab --ip=127.0.0.1 --LabApp.default_url=/lab/tree/notebooks \
+		$(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS)
+
+test: setup ## Run the Go tests, then every notebook without changing it
+	go test ./...
+	.tools/jupyter/bin/python tools/run_notebooks.py $(NB)
+
+notebooks: setup ## Refresh the notebooks' outputs; for just one, add NB=notebooks/NAME.ipynb
+	.tools/jupyter/bin/python tools/run_notebooks.py --save $(NB)
+
+lint: $(JUPYTER) $(LINTERS) ## Check the Go and the Python
+	go vet ./...
+	.tools/linters/bin/golangci-lint run
+	.tools/linters/bin/ruff check tools
+	.tools/linters/bin/ruff format --check tools
+	.tools/linters/bin/mypy --config-file tools/pyproject.toml --python-executable .tools/jupyter/bin/python tools
+
+setup: $(JUPYTER) $(KERNEL) .tools/modules ## Install Jupyter, the Go kernel and the Go modules
+
+clean: ## Remove all that was installed; needed after moving the checkout
+	rm -rf .tools
+
+# $(call python-env,FOLDER,PINS,CONDA-ONLY PACKAGES) makes a Python environment afresh.
+ifneq ($(INSTALLER),)
+python-env = rm -rf $1 && "$(INSTALLER)" create --yes --quiet --prefix "$(CURDIR)/$1" \
+	--override-channels --channel conda-forge python=3.12 $3 $$(grep -v '^\#' $2)
+else
+python-env = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' \
+	|| { echo "This needs micromamba, conda, or Python 3.10 or later." >&2; exit 1; }; \
+	rm -rf $1 && $(PYTHON) -m venv $1 && $1/bin/python -m pip install --quiet --requirement $2
+endif
+
+$(JUPYTER): tools/jupyter.txt
+	$(call python-env,$(@D),$<)
+	touch $@
+
+$(LINTERS): tools/linters.txt
+	$(call python-env,$(@D),$<,golangci-lint==$(GOLANGCI_LINT_VERSION))
+ifeq ($(INSTALLER),)
+	GOBIN="$(CURDIR)/$(@D)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+endif
+	touch $@
+
+# --force_deps does without gopls, which only adds completion and takes 650 MB a
+# kernel. The kernel's log is dropped, short of fatal errors: cells show their own.
+$(KERNEL): tools/go.mod tools/go.sum
+	GOBIN="$(CURDIR)/.tools/bin" go -C tools install tool
+	.tools/bin/gonb --install --force_deps --logtostderr=false --stderrthreshold=FATAL --log_file=/dev/null
+
+# Fetched ahead, or a cell would report the downloads on standard error.
+.tools/modules: go.mod go.sum
+	go mod download
+	mkdir -p $(@D) && touch $@
