@@ -23,20 +23,28 @@ export GOFLAGS := $(filter-out -mod=%,$(shell go env GOFLAGS)) -mod=readonly
 JUPYTER := .tools/jupyter/installed
 KERNEL := .tools/data/kernels/gonb/kernel.json
 LINTERS := .tools/linters/installed
+NODE_TOOLS := .tools/node/installed
 
-.PHONY: help lab test notebooks lint setup clean
+.PHONY: help lab test test-go test-notebooks test-browser notebooks lint lint-docker cross-compile setup clean
 .DELETE_ON_ERROR:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
 
 lab: setup ## Open the notebooks in JupyterLab
 	.tools/jupyter/bin/jupyter-lab --ip=127.0.0.1 --LabApp.default_url=/lab/tree/notebooks \
 		$(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS)
 
-test: setup ## Run the Go tests, then every notebook without changing it
+test: setup test-go test-notebooks ## Run the Go tests, then every notebook
+
+test-go: ## Run the Go tests
 	go test ./...
+
+test-notebooks: setup ## Run the notebooks without changing them
 	.tools/jupyter/bin/python tools/run_notebooks.py $(NB)
+
+test-browser: setup $(NODE_TOOLS) ## Try JupyterLab in headless Chromium; needs Node.js and chromium
+	NODE_PATH=.tools/node/node_modules node --test --test-reporter=spec tools/browser/lab.test.js
 
 notebooks: setup ## Refresh the notebooks' outputs; for just one, add NB=notebooks/NAME.ipynb
 	.tools/jupyter/bin/python tools/run_notebooks.py --save $(NB)
@@ -48,6 +56,14 @@ lint: $(JUPYTER) $(LINTERS) ## Check the Go and the Python
 	.tools/linters/bin/ruff format --check tools
 	.tools/linters/bin/mypy --config-file tools/pyproject.toml --python-executable .tools/jupyter/bin/python tools
 
+lint-docker: $(NODE_TOOLS) ## Check the Dockerfile; needs Node.js
+	@out=$$(.tools/node/node_modules/.bin/dockerfile-utils lint Dockerfile) && test -z "$$out" || { echo "$$out"; exit 1; }
+
+cross-compile: ## Check that all of it builds for macOS, Windows and arm64
+	for target in darwin/arm64 windows/amd64 linux/arm64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go build ./... || exit 1; \
+	done
+
 setup: $(JUPYTER) $(KERNEL) .tools/modules ## Install Jupyter, the Go kernel and the Go modules
 
 clean: ## Remove all that was installed; needed after moving the checkout
@@ -55,8 +71,8 @@ clean: ## Remove all that was installed; needed after moving the checkout
 
 # $(call python-env,FOLDER,PINS,CONDA-ONLY PACKAGES) makes a Python environment afresh.
 ifneq ($(INSTALLER),)
-python-env = rm -rf $1 && "$(INSTALLER)" create --yes --quiet --prefix "$(CURDIR)/$1" \
-	--override-channels --channel conda-forge python=3.12 $3 $$(grep -v '^\#' $2)
+python-env = rm -rf $1 && "$(INSTALLER)" create --yes --prefix "$(CURDIR)/$1" \
+	--override-channels --channel conda-forge $3 $$(grep -v '^\#' $2)
 else
 python-env = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' \
 	|| { echo "This needs micromamba, conda, or Python 3.10 or later." >&2; exit 1; }; \
@@ -64,7 +80,7 @@ python-env = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' \
 endif
 
 $(JUPYTER): tools/jupyter.txt
-	$(call python-env,$(@D),$<)
+	$(call python-env,$(@D),$<,python=3.12)
 	touch $@
 
 $(LINTERS): tools/linters.txt
@@ -72,6 +88,11 @@ $(LINTERS): tools/linters.txt
 ifeq ($(INSTALLER),)
 	GOBIN="$(CURDIR)/$(@D)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 endif
+	touch $@
+
+$(NODE_TOOLS): tools/package.json tools/package-lock.json
+	mkdir -p $(@D) && cp $^ $(@D)
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 # --force_deps does without gopls, which only adds completion and takes 650 MB a

@@ -16,7 +16,7 @@ const redrawEvery = 100 * time.Millisecond
 // the first call and is redrawn at most ten times a second, and on reaching
 // the total. The callback is safe for concurrent use.
 func Progress(label string) func(done, total int) {
-	id := gonbui.UniqueID()
+	id := gonbui.UniqueId()
 	return throttle(func(done, total int) {
 		output := htmlOutput(barHTML(label, done, total))
 		output.DisplayID = id
