@@ -2,6 +2,7 @@ package plots
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -60,7 +61,7 @@ func fromZero(label string, heights ...[]float64) axis {
 
 // categories returns an axis with names[i] at i.
 func categories(label string, names []string) axis {
-	return axis{label: label, min: -0.5, max: float64(len(names)) - 0.5, names: names}
+	return axis{label: label, min: -0.5, max: float64(len(names)) - 0.5, names: slices.Clone(names)}
 }
 
 // reversed returns the axis running the other way, as a list reads downwards.

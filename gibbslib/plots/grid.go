@@ -192,6 +192,9 @@ func (p *page) drawHeader(c draw.Canvas) {
 			c.StrokeLine2(k.style, x, y, x+swatch-6, y)
 			x += swatch
 		case k.style.Color != nil:
+			if k.style.Color == white {
+				c.StrokeLine2(solid(faint, 14), x-1, y, x+swatch-5, y)
+			}
 			c.StrokeLine2(solid(k.style.Color, 12), x, y, x+swatch-6, y)
 			x += swatch
 		}

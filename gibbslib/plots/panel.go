@@ -80,13 +80,11 @@ func box(x0, y0, x1, y1 float64, c color.Color) layer {
 	return band([]float64{x0, x1}, []float64{y0, y0}, []float64{y1, y1}, c)
 }
 
-// markers puts a disc on each finite point.
+// markers puts a disc on each point in view.
 func markers(xs, ys []float64, c color.Color, radius vg.Length) layer {
 	return func(a area) {
 		for i := range xs {
-			if finite(xs[i]) && finite(ys[i]) {
-				a.DrawGlyph(draw.GlyphStyle{Color: c, Radius: radius, Shape: draw.CircleGlyph{}}, a.at(xs[i], ys[i]))
-			}
+			a.DrawGlyph(draw.GlyphStyle{Color: c, Radius: radius, Shape: draw.CircleGlyph{}}, a.at(xs[i], ys[i]))
 		}
 	}
 }

@@ -28,13 +28,14 @@ const (
 )
 
 var (
-	blue   = color.NRGBA{31, 119, 180, 255}
-	orange = color.NRGBA{255, 127, 14, 255}
-	red    = color.NRGBA{214, 39, 40, 255}
-	ink    = color.NRGBA{38, 38, 38, 255}
-	grey   = color.NRGBA{130, 130, 130, 255}
-	faint  = color.NRGBA{232, 232, 232, 255}
-	white  = color.NRGBA{255, 255, 255, 255}
+	blue     = color.NRGBA{31, 119, 180, 255}
+	orange   = color.NRGBA{255, 127, 14, 255}
+	paleBlue = color.NRGBA{140, 184, 216, 255}
+	red      = color.NRGBA{214, 39, 40, 255}
+	ink      = color.NRGBA{38, 38, 38, 255}
+	grey     = color.NRGBA{130, 130, 130, 255}
+	faint    = color.NRGBA{232, 232, 232, 255}
+	white    = color.NRGBA{255, 255, 255, 255}
 )
 
 // seriesColor returns the colour of the i-th line of a figure.

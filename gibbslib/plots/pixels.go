@@ -1,0 +1,99 @@
+package plots
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/vg/vgimg"
+)
+
+// pixels is a layer that paints an image of the panel's size, origin top left.
+// For many points that is far faster than paths, and keeps an SVG small.
+func pixels(paint func(img *image.RGBA, a area)) layer {
+	return func(a area) {
+		bounds := image.Rect(0, 0, int(a.Size().X), int(a.Size().Y))
+		if canvas, ok := a.Canvas.Canvas.(*vgimg.Canvas); ok {
+			page := canvas.Image().(*image.RGBA)
+			start := page.PixOffset(int(a.Min.X), page.Rect.Dy()-int(a.Max.Y))
+			paint(&image.RGBA{Pix: page.Pix[start:], Stride: page.Stride, Rect: bounds}, a)
+			return
+		}
+		img := image.NewRGBA(bounds)
+		paint(img, a)
+		a.DrawImage(a.Rectangle, img)
+	}
+}
+
+// blend lays c over the pixel at the start of pix, with an opacity out of 256.
+func blend(pix []uint8, c color.NRGBA, opacity int) {
+	pix = pix[:4]
+	pix[0] = uint8(int(pix[0]) + (int(c.R)-int(pix[0]))*opacity/256)
+	pix[1] = uint8(int(pix[1]) + (int(c.G)-int(pix[1]))*opacity/256)
+	pix[2] = uint8(int(pix[2]) + (int(c.B)-int(pix[2]))*opacity/256)
+	pix[3] = uint8(int(pix[3]) + (255-int(pix[3]))*opacity/256)
+}
+
+// cloud is points of one colour.
+type cloud struct {
+	xs, ys []float64
+	color  color.NRGBA
+}
+
+// scatter paints every point of the clouds, smaller and fainter the more there
+// are. The clouds take turns, so that where they agree neither hides the other.
+func scatter(clouds ...cloud) layer {
+	return pixels(func(img *image.RGBA, a area) {
+		width, height, most := img.Rect.Dx(), img.Rect.Dy(), 0
+		for _, c := range clouds {
+			most = max(most, len(c.xs))
+		}
+		crowding := float64(most) / float64(width*height)
+		radius := min(max(0.3/math.Sqrt(crowding), 1), 2.6)
+		dot := disc(radius, min(max(0.12/math.Sqrt(crowding), 0.35), 0.7), img.Stride)
+		reach := int(radius + 0.5)
+
+		// A pixel's first few dots saturate it, so the rest are skipped.
+		const enough = 4
+		dots := make([]uint8, width*height)
+		xScale, yScale := float64(width)/(a.x.max-a.x.min), float64(height)/(a.y.min-a.y.max)
+		left, right, bottom := float64(reach), float64(width-reach), float64(height-reach)
+		for turn := range most {
+			for k := range clouds {
+				c, i := &clouds[k], turn
+				if n := len(c.xs); n != most { // spread a smaller cloud over all the turns
+					if i = turn * n / most; i == (turn+1)*n/most {
+						continue
+					}
+				}
+				x, y := (c.xs[i]-a.x.min)*xScale, (c.ys[i]-a.y.max)*yScale
+				if inside := x >= left && x < right && y >= left && y < bottom; !inside {
+					continue
+				}
+				if count := &dots[int(y)*width+int(x)]; *count < enough {
+					*count++
+					centre := int(y)*img.Stride + 4*int(x)
+					for _, s := range dot {
+						blend(img.Pix[centre+s.offset:], c.color, s.opacity)
+					}
+				}
+			}
+		}
+	})
+}
+
+// speck is one pixel of a dot.
+type speck struct{ offset, opacity int }
+
+// disc returns a round dot with a soft edge, for an image of a given stride.
+func disc(radius, opacity float64, stride int) (dot []speck) {
+	reach := int(radius + 0.5)
+	for y := -reach; y <= reach; y++ {
+		for x := -reach; x <= reach; x++ {
+			if cover := min(radius+0.5-math.Hypot(float64(x), float64(y)), 1); cover > 0.1 {
+				dot = append(dot, speck{y*stride + 4*x, int(256 * cover * opacity)})
+			}
+		}
+	}
+	return dot
+}
