@@ -1,0 +1,108 @@
+package forest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+)
+
+// batch is how many rows descend together.
+const batch = 256
+
+// Descend sends many rows down one tree each. Row i has the ranks
+// ranks[i*stride:], one a column, and at[i] is its tree. On return at[i] is
+// the leaf that the row reached, numbered across the forest.
+//
+// One row's descent waits on memory at every level and mispredicts half its
+// branches. Moving a batch down together, without branches, avoids both.
+func (f *Forest) Descend(ranks []int32, stride int, at []int32) {
+	var walkers [batch]walker
+	for first := 0; first < len(at); first += batch {
+		part := at[first:min(first+batch, len(at))]
+		for i, tree := range part {
+			walkers[i] = walker{node: uint32(f.roots[tree]), row: uint32(i)}
+		}
+		for active := len(part); active > 0; {
+			active = advance(f.nodes, ranks[first*stride:], uint32(stride), walkers[:active], part)
+		}
+	}
+}
+
+type walker struct{ node, row uint32 }
+
+// advance moves each walker down two levels, and keeps those not yet on a leaf.
+func advance(nodes []node, ranks []int32, stride uint32, walkers []walker, leaves []int32) (active int) {
+	for _, w := range walkers {
+		base := w.row * stride
+		n := nodes[w.node]
+		w.node += n.step(ranks[base+n.column()])
+		n = nodes[w.node]
+		w.node += n.step(ranks[base+n.column()])
+		leaves[w.row] = n.leaf()
+		walkers[active] = w
+		active += int(^n >> 63)
+	}
+	return active
+}
+
+// Predict returns a prediction for each row of x, which lists the same columns
+// as the forest was fitted on: the trees' mean, or their commonest class.
+func (f *Forest) Predict(ctx context.Context, x [][]float64) ([]float64, error) {
+	if len(x) != len(f.columns) || len(x) == 0 {
+		return nil, fmt.Errorf("forest: got %d columns to predict from, and was fitted on %d", len(x), len(f.columns))
+	}
+	rows := len(x[0])
+	if j := slices.IndexFunc(x, func(c []float64) bool { return len(c) != rows }); j >= 0 {
+		return nil, fmt.Errorf("forest: column %d has %d rows and column 0 has %d", j, len(x[j]), rows)
+	}
+	const chunk = 4 * batch
+	predictions := make([]float64, rows)
+	err := parallel.Each(ctx, (rows+chunk-1)/chunk, func(c int) error {
+		out := predictions[c*chunk : min((c+1)*chunk, rows)]
+		ranks := make([]int32, len(out)*len(x))
+		for j, column := range f.columns {
+			for i := range out {
+				ranks[i*len(x)+j] = column.Rank(x[j][c*chunk+i])
+			}
+		}
+		trees := f.Trees()
+		at, votes := make([]int32, len(out)), make([]float64, len(out)*trees)
+		for t := range trees {
+			for i := range at {
+				at[i] = int32(t)
+			}
+			f.Descend(ranks, len(x), at)
+			for i, leaf := range at {
+				votes[i*trees+t] = f.values[leaf]
+			}
+		}
+		for i := range out {
+			out[i] = f.combine(votes[i*trees : (i+1)*trees])
+		}
+		return nil
+	})
+	return predictions, err
+}
+
+func (f *Forest) combine(votes []float64) float64 {
+	if f.task == Classification {
+		slices.Sort(votes)
+		winner, most := votes[0], 0
+		for i := range votes {
+			if votes[i-most] == votes[i] {
+				winner, most = votes[i], most+1
+			}
+		}
+		return winner
+	}
+	sum := 0.0
+	for _, v := range votes {
+		sum += v
+	}
+	if f.task == boosting {
+		return sum
+	}
+	return sum / float64(len(votes))
+}
