@@ -18,7 +18,16 @@ type axis struct {
 	percent  bool     // write 0.25 as 25%
 	bare     bool     // keep the grid lines, but write nothing
 	hidden   bool     // no ticks and no grid lines
+
+	spell   func(float64) string // writes a date
+	missing *missingStrip
 }
+
+// nameRoom is the widest that a tick's label may be.
+const nameRoom = 170
+
+// missingStrip is the place of missing values, at the low end of an axis.
+type missingStrip struct{ at, numbersFrom float64 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
@@ -73,8 +82,8 @@ func (a axis) reversed() axis {
 // share returns how far along the axis v lies, from 0 to 1.
 func (a axis) share(v float64) float64 { return (v - a.min) / (a.max - a.min) }
 
-// ticks returns the marks of an axis of a given length, with labels that fit.
-// The names of categories are left for the caller to turn if they are too wide.
+// ticks returns the marks of an axis of a given length. Where few
+// enough would not do, they stay crowded, and the caller turns their labels.
 func (a axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	if a.hidden {
 		return nil
@@ -82,30 +91,66 @@ func (a axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	if a.names != nil {
 		return a.nameTicks(length)
 	}
+	if a.missing != nil {
+		return a.missingTicks(length, horizontal)
+	}
+	if a.spell != nil {
+		return a.dateTicks(length)
+	}
+	// From fine steps to coarse: stop at one that is airy, or before ticks run short.
 	span := math.Abs(a.max - a.min)
-	most := min(max(float64(length)/55, 4), 10)
+	airy := span / min(max(float64(length)/55, 4), 10)
 	var ticks []plot.Tick
-	for step := roundStep(span / most); ; step = roundStep(step * 1.5) {
+	for step := roundStep(airy / 4); ; step = roundStep(step * 1.5) {
 		if a.whole {
 			step = max(step, 1)
 		}
-		ticks = a.numberTicks(step)
-		need := vg.Length(tickSize)
-		if horizontal {
-			need = widest(ticks)
+		next := a.numberTicks(step)
+		if ticks != nil && (len(next) < 2 || len(next) < 3 && !a.crowded(ticks, length, horizontal)) {
+			return ticks
 		}
-		if len(ticks) <= 1 || need+6 <= length*vg.Length(step/span) {
+		if ticks = next; len(ticks) < 2 || step >= airy && !a.crowded(ticks, length, horizontal) {
 			return ticks
 		}
 	}
 }
 
+// crowded reports whether any two labels would touch.
+func (a axis) crowded(ticks []plot.Tick, length vg.Length, horizontal bool) bool {
+	for i := 1; i < len(ticks); i++ {
+		need := vg.Length(tickSize + 2)
+		if horizontal {
+			need = (textWidth(ticks[i-1].Label, tickSize)+textWidth(ticks[i].Label, tickSize))/2 + 5
+		}
+		if length*vg.Length(math.Abs(a.share(ticks[i].Value)-a.share(ticks[i-1].Value))) < need {
+			return true
+		}
+	}
+	return false
+}
+
 func (a axis) nameTicks(length vg.Length) []plot.Tick {
-	const room = 170
 	every := int(math.Ceil(float64(len(a.names)) * tickSize / float64(length)))
 	var ticks []plot.Tick
 	for i := 0; i < len(a.names); i += every {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fitted(a.names[i], tickSize, room)})
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: fitted(a.names[i], tickSize, nameRoom)})
+	}
+	return ticks
+}
+
+func (a axis) missingTicks(length vg.Length, horizontal bool) []plot.Tick {
+	numbers := a
+	numbers.min, numbers.missing = a.missing.numbersFrom, nil
+	ticks := append([]plot.Tick{{Value: a.missing.at, Label: "NA"}}, numbers.ticks(length*vg.Length(1-a.share(numbers.min)), horizontal)...)
+	if len(ticks) > 2 && a.crowded(ticks[:2], length, horizontal && len(ticks) > 3 && a.spell == nil) {
+		return slices.Delete(ticks, 1, 2)
+	}
+	return ticks
+}
+
+func (a axis) dateTicks(length vg.Length) (ticks []plot.Tick) {
+	for _, v := range centres(a, 3) {
+		ticks = append(ticks, plot.Tick{Value: v, Label: fitted(a.spell(v), tickSize, nameRoom)})
 	}
 	return ticks
 }

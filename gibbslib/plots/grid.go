@@ -75,7 +75,7 @@ func measure(p *panel, width, height vg.Length) cell {
 	c := cell{panel: p, xTicks: p.x.ticks(width, true), yTicks: p.y.ticks(height, false)}
 	if !p.x.bare && len(c.xTicks) > 0 {
 		c.below = tickGap + tickSize
-		if w := widest(c.xTicks); p.x.names != nil && (w+4)*vg.Length(len(c.xTicks)) > width {
+		if w := widest(c.xTicks); p.x.crowded(c.xTicks, width, true) || p.x.names != nil && w*vg.Length(len(c.xTicks)) > width {
 			c.turned, c.below = true, tickGap+w
 		}
 	}
@@ -162,7 +162,7 @@ func (p *page) keyName(k key) string {
 
 func (p *page) image() *image.RGBA {
 	canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))
-	p.draw(canvas)
+	p.draw(raster{canvas})
 	return canvas.Image().(*image.RGBA)
 }
 
@@ -205,8 +205,14 @@ func (p *page) drawHeader(c draw.Canvas) {
 // crisp moves a coordinate to the middle of its pixel, where a thin line is sharp.
 func crisp(l vg.Length) vg.Length { return vg.Length(math.Floor(float64(l))) + 0.5 }
 
-// drawRules draws the grid lines of numeric axes, and the left and bottom edges.
+// drawRules draws strips for missing values, the grid lines of numeric axes, and two edges.
 func (c cell) drawRules(a area) {
+	if m := c.x.missing; m != nil {
+		box(c.x.min, c.y.min, m.numbersFrom, c.y.max, translucent(faint, 0.6))(a)
+	}
+	if m := c.y.missing; m != nil {
+		box(c.x.min, c.y.min, c.x.max, m.numbersFrom, translucent(faint, 0.6))(a)
+	}
 	if c.x.names == nil {
 		for _, tick := range c.xTicks {
 			x := crisp(a.at(tick.Value, 0).X)

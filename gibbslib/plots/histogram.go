@@ -3,7 +3,6 @@ package plots
 import (
 	"image/color"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/vg"
@@ -26,7 +25,7 @@ type Mark struct {
 
 // Histogram draws the distribution of the values that are finite.
 func Histogram(values []float64, opts HistogramOptions) *Figure {
-	if !slices.ContainsFunc(values, finite) {
+	if !anyFinite(values) {
 		return failed("a histogram needs at least one finite value")
 	}
 	var marked []float64

@@ -33,7 +33,7 @@ func Lines(xLabel, yLabel string, lines ...Line) *Figure {
 		if len(l.X) != len(l.Y) {
 			return failed("line %q has %d x values and %d y values", l.Name, len(l.X), len(l.Y))
 		}
-		if !slices.ContainsFunc(l.X, finite) || !slices.ContainsFunc(l.Y, finite) {
+		if !anyFinite(l.X) || !anyFinite(l.Y) {
 			return failed("line %q has no finite points", l.Name)
 		}
 		x, y, style := slices.Clone(l.X), slices.Clone(l.Y), solid(seriesColor(i), 2)

@@ -5,15 +5,32 @@ import (
 	"image/color"
 	"math"
 
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 )
+
+// raster is the canvas of a PNG or a GIF.
+type raster struct{ *vgimg.Canvas }
+
+// FillString places letters one by one. The rasteriser's own kerning ignores
+// the font's size, which runs pairs such as "To" and "11" together.
+func (r raster) FillString(face font.Face, at vg.Point, s string) {
+	previous := ""
+	for _, letter := range s {
+		this := string(letter)
+		at.X += face.Width(previous+this) - face.Width(this)
+		r.Canvas.FillString(face, at, this)
+		previous = this
+	}
+}
 
 // pixels is a layer that paints an image of the panel's size, origin top left.
 // For many points that is far faster than paths, and keeps an SVG small.
 func pixels(paint func(img *image.RGBA, a area)) layer {
 	return func(a area) {
 		bounds := image.Rect(0, 0, int(a.Size().X), int(a.Size().Y))
-		if canvas, ok := a.Canvas.Canvas.(*vgimg.Canvas); ok {
+		if canvas, ok := a.Canvas.Canvas.(raster); ok {
 			page := canvas.Image().(*image.RGBA)
 			start := page.PixOffset(int(a.Min.X), page.Rect.Dy()-int(a.Max.Y))
 			paint(&image.RGBA{Pix: page.Pix[start:], Stride: page.Stride, Rect: bounds}, a)
@@ -49,12 +66,12 @@ func scatter(clouds ...cloud) layer {
 			most = max(most, len(c.xs))
 		}
 		crowding := float64(most) / float64(width*height)
-		radius := min(max(0.3/math.Sqrt(crowding), 1), 2.6)
-		dot := disc(radius, min(max(0.12/math.Sqrt(crowding), 0.35), 0.7), img.Stride)
+		radius := min(max(0.35/math.Sqrt(crowding), 0.7), 2.6)
+		dot := disc(radius, min(max(0.14/math.Sqrt(crowding), 0.3), 0.7), img.Stride)
 		reach := int(radius + 0.5)
 
 		// A pixel's first few dots saturate it, so the rest are skipped.
-		const enough = 4
+		const enough = 8
 		dots := make([]uint8, width*height)
 		xScale, yScale := float64(width)/(a.x.max-a.x.min), float64(height)/(a.y.min-a.y.max)
 		left, right, bottom := float64(reach), float64(width-reach), float64(height-reach)
