@@ -31,6 +31,7 @@ def run(path: Path) -> str:
     NotebookClient(
         notebook,
         kernel_name="gonb",
+        extra_arguments=["--raw_error"],  # compile errors as text, not HTML
         timeout=CELL_SECONDS,
         record_timing=False,
         coalesce_streams=True,
