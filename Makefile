@@ -32,6 +32,7 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
 
 lab: setup ## Open the notebooks in JupyterLab
+	mkdir -p notebooks/private
 	.tools/jupyter/bin/jupyter-lab --ip=127.0.0.1 --LabApp.default_url=/lab/tree/notebooks \
 		$(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS)
 
@@ -74,9 +75,9 @@ ifneq ($(INSTALLER),)
 python-env = rm -rf $1 && "$(INSTALLER)" create --yes --prefix "$(CURDIR)/$1" \
 	--override-channels --channel conda-forge $3 $$(grep -v '^\#' $2)
 else
-python-env = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' \
+python-env = rm -rf $1 && $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' \
 	|| { echo "This needs micromamba, conda, or Python 3.10 or later." >&2; exit 1; }; \
-	rm -rf $1 && $(PYTHON) -m venv $1 && $1/bin/python -m pip install --quiet --requirement $2
+	$(PYTHON) -m venv $1 && $1/bin/python -m pip install --quiet --requirement $2
 endif
 
 $(JUPYTER): tools/jupyter.txt
