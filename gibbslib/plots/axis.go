@@ -29,7 +29,11 @@ const nameRoom = 170
 // missingStrip is the place of missing values, at the low end of an axis.
 type missingStrip struct{ at, numbersFrom float64 }
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+// finite reports whether v can be drawn. The very largest numbers count as
+// infinite, so that no sum or difference of places overflows.
+func finite(v float64) bool { return math.Abs(v) <= 1e300 }
+
+func anyFinite(values []float64) bool { return slices.ContainsFunc(values, finite) }
 
 // extent returns the least and greatest finite value; lo > hi if there is none.
 func extent(values ...[]float64) (lo, hi float64) {
@@ -50,8 +54,6 @@ func spanning(label string, values ...[]float64) axis {
 	if lo > hi {
 		lo, hi = 0, 1
 	}
-	const limit = math.MaxFloat64 / 4 // so that the axis's length is finite
-	lo, hi = min(max(lo, -limit), limit), max(min(hi, limit), -limit)
 	margin := (hi - lo) * 0.05
 	if size := math.Abs(lo); margin <= max(size*1e-15, 1e-300) {
 		margin = max(size*0.05, 0.5)

@@ -98,8 +98,7 @@ func newShading(rows ...[]float64) shading {
 	if hi-lo < 1e-300 {
 		hi = 1
 	}
-	const limit = math.MaxFloat64 / 4
-	return shading{max(hi, -lo), axis{min: max(lo, -limit), max: min(hi, limit)}}
+	return shading{max(hi, -lo), axis{min: lo, max: hi}}
 }
 
 func (s shading) color(v float64) color.NRGBA {

@@ -79,9 +79,9 @@ func binsOver(a axis, most int, values ...[]float64) bins {
 	count := min(max(int(1.3*math.Sqrt(float64(n))), 8), most)
 	lo, hi := extent(values...)
 	lo, hi = max(lo, a.min), min(hi, a.max)
-	width := (hi - lo) / float64(count)
+	width := max((hi-lo)/float64(count), (a.max-a.min)/500) // at least a pixel or so
 	switch {
-	case width <= 0:
+	case hi <= lo:
 		width = (a.max - a.min) / 5
 		return bins{lo - width/2, width, 1}
 	case allWhole(values...) && hi-lo < 1e6:

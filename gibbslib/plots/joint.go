@@ -135,37 +135,41 @@ func (b Bivariate) plane() (p *panel, exact surface, err error) {
 }
 
 // bulk returns the coordinates at which a density is not negligible. It widens
-// each side of a window until the density has faded there.
+// a window until the density has faded at its edges, then closes in on it.
 func bulk(density func(x, y float64) float64, x, y axis) (xs, ys []float64, err error) {
-	const size, negligible, tries = 100, 0.003, 40
+	const size, tries = 100, 40
 	for range tries {
 		s, err := evaluated(density, x, y, size)
 		if err != nil {
 			return nil, nil, err
 		}
 		ofX, ofY := s.marginals(x, y)
-		// widen treats the NaNs of a density that is zero throughout as not faded.
-		widen := func(a *axis, marginal []float64) (kept []float64, done bool) {
-			floor, span := negligible*floats.Max(marginal), a.max-a.min
-			for i, v := range centres(*a, size) {
-				if marginal[i] >= floor {
-					kept = append(kept, v)
-				}
-			}
-			low, high := marginal[0] < floor, marginal[size-1] < floor
-			if !low {
-				a.min -= span / 2
-			}
-			if !high {
-				a.max += span / 2
-			}
-			return kept, low && high
-		}
-		xs, xDone := widen(&x, ofX)
-		ys, yDone := widen(&y, ofY)
+		xs, xDone := x.focus(ofX)
+		ys, yDone := y.focus(ofY)
 		if xDone && yDone {
 			return xs, ys, nil
 		}
 	}
 	return nil, nil, errors.New("cannot find where the exact density lies; set XRange and YRange")
+}
+
+// focus takes one step of bulk's search along an axis. The marginal of a density
+// that is zero throughout the window is NaN, which counts as not faded.
+func (a *axis) focus(marginal []float64) (kept []float64, done bool) {
+	const negligible = 0.003
+	n, floor, span := len(marginal), negligible*floats.Max(marginal), a.max-a.min
+	for i, v := range centres(*a, n) {
+		if marginal[i] >= floor {
+			kept = append(kept, v)
+		}
+	}
+	switch faded := marginal[0] < floor && marginal[n-1] < floor; {
+	case !faded:
+		a.min, a.max = a.min-span/2, a.max+span/2
+	case kept[len(kept)-1]-kept[0] < span/5:
+		a.min, a.max = kept[0]-span/20, kept[len(kept)-1]+span/20
+	default:
+		done = true
+	}
+	return kept, done
 }

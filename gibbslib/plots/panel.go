@@ -2,6 +2,7 @@ package plots
 
 import (
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -26,9 +27,16 @@ type area struct {
 	x, y axis
 }
 
-// at returns the place of a data point.
+// at returns the place of a data point. It is always a number, and not too far
+// off the page, because the rasteriser hangs on any other.
 func (a area) at(x, y float64) vg.Point {
-	return vg.Point{X: a.X(a.x.share(x)), Y: a.Y(a.y.share(y))}
+	tame := func(share float64) float64 {
+		if math.IsNaN(share) {
+			return 0
+		}
+		return min(max(share, -1e4), 1e4)
+	}
+	return vg.Point{X: a.X(tame(a.x.share(x))), Y: a.Y(tame(a.y.share(y)))}
 }
 
 func solid(c color.Color, width vg.Length) draw.LineStyle {

@@ -27,36 +27,14 @@ const jitter = 0.7
 // variables converts the named columns of the frames, or all of the first's.
 // Identifiers have no distribution to show, so only their names are returned.
 func variables(frames []dataframe.DataFrame, names []string) (vars []variable, identifiers []string, err error) {
-	frames = slices.Clone(frames)
-	for i, df := range frames {
-		which := "the generated table"
-		if i == 0 {
-			which = "the real table"
-		}
-		if df.Err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", which, df.Err)
-		}
-		if df.Nrow() == 0 {
-			return nil, nil, fmt.Errorf("%s has no rows", which)
-		}
-		if len(names) == 0 {
-			names = df.Names()
-		}
-		for j, name := range names {
-			if !slices.Contains(df.Names(), name) {
-				return nil, nil, fmt.Errorf("%s has no column %q", which, name)
-			}
-			if slices.Contains(names[:j], name) {
-				return nil, nil, fmt.Errorf("column %q is named twice", name)
-			}
-		}
-		if !slices.Equal(names, df.Names()) {
-			frames[i] = df.Select(names)
-		}
-	}
-	tables, err := table.Align(frames, table.Options{KeepRare: true})
+	tables, err := aligned(frames, names)
 	if err != nil {
 		return nil, nil, err
+	}
+	// Rows are drawn in random order, or a sorted table would cover the other in places.
+	orders := make([][]int, len(frames))
+	for t, df := range frames {
+		orders[t] = rand.New(rand.NewPCG(0, uint64(min(t, 1)))).Perm(df.Nrow())
 	}
 	for j, column := range tables[0] {
 		if column.Kind == table.Identifier {
@@ -64,11 +42,15 @@ func variables(frames []dataframe.DataFrame, names []string) (vars []variable, i
 			continue
 		}
 		var v variable
-		for _, columns := range tables {
-			v.places = append(v.places, slices.Clone(columns[j].Values))
+		for t, order := range orders {
+			places := make([]float64, len(order))
+			for i, row := range order {
+				places[i] = tables[t][j].Values[row]
+			}
+			v.places = append(v.places, places)
 		}
 		if column.Kind == table.Category || !slices.ContainsFunc(v.places, anyFinite) {
-			v.placeCategories(column, min(max(52/len(names), 8), 20), uint64(j)) // as many as a panel has room for
+			v.placeCategories(column, min(max(52/len(tables[0]), 8), 20), uint64(j)) // as many as a panel has room for
 		} else {
 			v.placeNumbers(column, uint64(j))
 		}
@@ -80,14 +62,43 @@ func variables(frames []dataframe.DataFrame, names []string) (vars []variable, i
 	return vars, identifiers, nil
 }
 
-func anyFinite(values []float64) bool { return slices.ContainsFunc(values, finite) }
+func aligned(frames []dataframe.DataFrame, names []string) ([][]table.Column, error) {
+	frames = slices.Clone(frames)
+	for i, df := range frames {
+		which := "the generated table"
+		if i == 0 {
+			which = "the real table"
+		}
+		if df.Err != nil {
+			return nil, fmt.Errorf("%s: %w", which, df.Err)
+		}
+		if df.Nrow() == 0 {
+			return nil, fmt.Errorf("%s has no rows", which)
+		}
+		if len(names) == 0 {
+			names = df.Names()
+		}
+		for j, name := range names {
+			if !slices.Contains(df.Names(), name) {
+				return nil, fmt.Errorf("%s has no column %q", which, name)
+			}
+			if slices.Contains(names[:j], name) {
+				return nil, fmt.Errorf("column %q is named twice", name)
+			}
+		}
+		if !slices.Equal(names, df.Names()) {
+			frames[i] = df.Select(names)
+		}
+	}
+	return table.Align(frames, table.Options{KeepRare: true})
+}
 
 // place replaces each value by its place on the axis, given a random offset
 // between ±jitter/2. A generated row has the same offset in every table, so
 // that it stands still in an animation until its value changes.
 func (v *variable) place(seed uint64, at func(value, offset float64) float64) {
 	for t, values := range v.places {
-		random := rand.New(rand.NewPCG(seed, uint64(min(t, 1))))
+		random := rand.New(rand.NewPCG(seed+1, uint64(min(t, 1))))
 		for i, value := range values {
 			values[i] = at(value, jitter*(random.Float64()-0.5))
 		}
