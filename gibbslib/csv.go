@@ -1,41 +1,95 @@
 package gibbslib
 
 import (
+	"fmt"
 	"io"
 	"os"
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/csvfile"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// Format is how a file is written. The zero value is plain CSV.
+// The largest table that is accepted. Reading stops as soon as a file passes a limit.
+const (
+	MaxColumns   = table.MaxColumns
+	MaxRows      = table.MaxRows
+	MaxCellBytes = table.MaxCellBytes
+	MaxRowBytes  = table.MaxRowBytes
+)
+
+// Errors that a field of ReadOptions settles. Test for them with errors.Is.
+var (
+	ErrHeader      = csvfile.ErrHeader    // set Header or NoHeader
+	ErrDateOrder   = table.ErrDateOrder   // set DayFirst or MonthFirst
+	ErrDecimalMark = table.ErrDecimalMark // set DecimalComma or DecimalPoint
+	ErrMixedColumn = table.ErrMixedColumn // correct the cell, or set Kinds
+)
+
+// Format is what a dataframe cannot hold of a file: its Separator, whether it
+// has NoHeader, its line ends, and how each column spells numbers, dates and
+// missing values. ReadCSV returns it, for WriteCSV and Fit to write alike.
+// The zero value is plain CSV.
 type Format = table.Format
 
-// ReadOptions settle what a file leaves open.
+// ReadOptions settle what a file leaves open. With the zero value everything
+// is worked out from the file, and real doubt is an error.
 type ReadOptions struct {
-	Separator                                                                    rune
-	NoHeader, Header, DayFirst, MonthFirst, DecimalComma, DecimalPoint, Verbatim bool
-	Kinds                                                                        map[string]Kind
+	// Separator is found among comma, semicolon, tab, bar and space if it is 0.
+	Separator rune
+
+	// Header and NoHeader say whether the first row names the columns.
+	// Columns without names are called column1, column2 and so on.
+	Header, NoHeader bool
+
+	// DayFirst and MonthFirst say how to read a column of dates like 01/02/2024.
+	DayFirst, MonthFirst bool
+
+	// DecimalComma and DecimalPoint say how to read a column of numbers like 1.234.
+	DecimalComma, DecimalPoint bool
+
+	// Kinds overrides the kinds of columns, by name. Give Fit the same.
+	Kinds map[string]Kind
+
+	// Verbatim makes every column a string series that holds each cell exactly
+	// as it was read, so that WriteCSV gives it back unchanged.
+	Verbatim bool
 }
 
-// ReadCSV reads a table.
+// ReadCSV reads a table, and returns beside it how it was written.
+//
+// Numbers become Int and Float series, true and false a Bool series, and
+// anything else, dates and codes such as 007 too, a String series. Missing
+// values are NA. An error names the line and the column.
 func ReadCSV(r io.Reader, opts ReadOptions) (dataframe.DataFrame, Format, error) {
-	df := dataframe.ReadCSV(r, dataframe.HasHeader(!opts.NoHeader), dataframe.NaNValues([]string{"", "NA"}))
-	return df, Format{}, df.Err
+	return csvfile.Read(r, csvfile.Options{
+		Format: Format{
+			Separator: opts.Separator, NoHeader: opts.NoHeader,
+			DayFirst: opts.DayFirst, MonthFirst: opts.MonthFirst,
+			DecimalComma: opts.DecimalComma, DecimalPoint: opts.DecimalPoint,
+		},
+		Kinds: opts.Kinds, Header: opts.Header, Verbatim: opts.Verbatim,
+	})
 }
 
-// ReadFile reads the table at path.
+// ReadFile is ReadCSV for the file at path, which its errors name.
 func ReadFile(path string, opts ReadOptions) (dataframe.DataFrame, Format, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return dataframe.DataFrame{Err: err}, Format{}, err
 	}
 	defer func() { _ = file.Close() }()
-	return ReadCSV(file, opts)
+	df, format, err := ReadCSV(file, opts)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+		df.Err = err
+	}
+	return df, format, err
 }
 
-// WriteCSV writes a table.
+// WriteCSV writes a table in a format. Unlike gota's own writer it rounds no
+// number, and it writes every label exactly as it is.
 func WriteCSV(w io.Writer, df dataframe.DataFrame, format Format) error {
-	return df.WriteCSV(w, dataframe.WriteHeader(!format.NoHeader))
+	return table.WriteFrame(w, df, format)
 }

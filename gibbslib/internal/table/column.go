@@ -3,190 +3,160 @@
 package table
 
 import (
-	"bytes"
-	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
-
-	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 )
 
-// Column is one column as numbers.
+// Column is one column as numbers, with what it takes to write them back.
+// It is plain data, so that a model can save it.
 type Column struct {
-	Name     string
-	Kind     Kind
-	Values   []float64
-	Labels   []string
-	Note     string
-	Type     series.Type
-	Decimals int
-}
+	Name string
+	Kind Kind
 
-// Format is how a file is written.
-type Format struct {
-	Separator rune
-	NoHeader  bool
-}
-
-// Validate checks a Format from an untrusted source.
-func (f Format) Validate() error { return nil }
-
-// Options steer FromFrame.
-type Options struct {
-	Format   Format
-	Kinds    map[string]Kind
-	KeepRare bool
-}
-
-// Block is a run of rows, row-major.
-type Block struct {
+	// Values has NaN for a missing value. A Date is seconds since the epoch, or
+	// since midnight for a time of day. A Category is an index into Labels. An
+	// Identifier is 0: no real identifier is kept anywhere in a Column.
 	Values []float64
+	Labels []string
+	Note   string // what was done to the column, in plain words; may be empty
+
+	Look    Look
+	StandIn StandIn
+	Precision
+
+	// Least and Most are the exact ends of a column of whole numbers too long
+	// for a float64, which could round them out of range.
+	Least, Most string
+}
+
+// Block is a run of rows.
+type Block struct {
+	Values []float64 // row after row, one value for each column
 	Rows   int
-	First  int64
+	First  int64 // the index of its first row in the whole output
 	Seed   uint64
 }
 
-// Round returns the nearest value at the column's precision.
+// Round returns the value nearest to v at the column's precision. It leaves
+// every observed value as it is.
 func (c *Column) Round(v float64) float64 {
-	if c.Decimals > 12 {
-		return v
+	switch c.Kind {
+	case Number:
+		return c.roundNumber(v)
+	case Date:
+		return c.roundDate(v, c.Look.Date.Offset)
 	}
-	scale := math.Pow10(c.Decimals)
-	return math.Round(v*scale) / scale
+	return math.Round(v)
 }
 
-// Parse reads a user's text as a value.
-func (c *Column) Parse(text string) (float64, error) {
-	if text == "" {
-		return math.NaN(), nil
-	}
-	if c.Kind == Number {
-		return strconv.ParseFloat(text, 64)
-	}
-	if i := slices.Index(c.Labels, text); i >= 0 {
-		return float64(i), nil
-	}
-	return 0, fmt.Errorf("column %q has no label %q", c.Name, text)
-}
+// Text returns v as the file would spell it. It is not for identifiers.
+func (c *Column) Text(v float64) string { return string(c.appendText(nil, v, 0, 0)) }
 
-// Text spells v.
-func (c *Column) Text(v float64) string {
+func (c *Column) appendText(dst []byte, v float64, row int64, seed uint64) []byte {
 	switch {
 	case math.IsNaN(v):
-		return ""
+		return append(dst, c.Look.Missing...)
 	case c.Kind == Category:
-		return c.Labels[int(v)]
+		return append(dst, c.Labels[int(v)]...)
+	case c.Kind == Date:
+		return c.Look.Date.append(dst, v)
+	case c.Kind == Identifier:
+		return c.StandIn.append(dst, row, seed)
+	case c.Most != "":
+		return c.Look.Number.appendDigits(dst, []byte(c.longDigits(v)))
 	}
-	return strconv.FormatFloat(v, 'f', -1, 64)
+	return c.Look.Number.append(dst, v, c.decimalsOf(v))
 }
 
-// Validate checks a Column from an untrusted source.
-func (c *Column) Validate() error { return nil }
-
-// FromFrame turns a dataframe into columns.
-func FromFrame(df dataframe.DataFrame, _ Options) ([]Column, error) {
-	if df.Err != nil {
-		return nil, df.Err
-	}
-	if df.Nrow() == 0 {
-		return nil, errors.New("the table has no rows")
-	}
-	names := df.Names()
-	columns := make([]Column, len(names))
-	return columns, parallel.Each(context.Background(), len(names), func(j int) error {
-		s := df.Col(names[j])
-		c := Column{Name: names[j], Kind: Number, Type: s.Type()}
-		if c.Type == series.Int || c.Type == series.Float {
-			c.Values = s.Float()
-			for _, v := range c.Values {
-				_, decimals, _ := strings.Cut(c.Text(v), ".")
-				c.Decimals = max(c.Decimals, len(decimals))
-			}
-		} else {
-			c.Kind = Category
-			index := map[string]float64{"NaN": math.NaN()}
-			for _, text := range s.Records() {
-				if _, ok := index[text]; !ok {
-					index[text] = float64(len(c.Labels))
-					c.Labels = append(c.Labels, text)
-				}
-				c.Values = append(c.Values, index[text])
-			}
+// Parse reads a user's text as a value of the column. It takes the column's
+// own spelling, plain numbers and ISO dates. A missing value gives NaN.
+func (c *Column) Parse(text string) (float64, error) {
+	text = strings.TrimSpace(text)
+	if c.Kind == Category {
+		if i := newLabelIndex(c.Labels).find(text); i >= 0 {
+			return float64(i), nil
 		}
-		columns[j] = c
-		return nil
-	})
+	}
+	if isMissing(text) || text == c.Look.Missing {
+		return math.NaN(), nil
+	}
+	switch c.Kind {
+	case Number:
+		if v, ok := c.Look.Number.parse(text); ok {
+			return v, nil
+		}
+		return 0, fmt.Errorf("column %q holds numbers, and %s is not one", c.Name, quote(text))
+	case Date:
+		if v, ok := c.Look.Date.parseAny(text); ok {
+			return v, nil
+		}
+		const example = 1_706_711_400 // 31 January, so the order shows
+		return 0, fmt.Errorf("column %q holds dates or times like %s, and %s is not one", c.Name, c.Text(example), quote(text))
+	case Category:
+		return 0, fmt.Errorf("column %q has no label %s%s", c.Name, quote(text), c.labelHint())
+	}
+	return 0, fmt.Errorf("column %q is an identifier, whose real values are not kept", c.Name)
 }
 
-// Align turns several frames into columns with shared labels.
-func Align(frames []dataframe.DataFrame, opts Options) ([][]Column, error) {
-	all := frames[0]
-	for _, df := range frames[1:] {
-		all = all.RBind(df)
+func (c *Column) labelHint() string {
+	if len(c.Labels) == 0 || len(c.Labels) > 12 {
+		return ""
 	}
-	joined, err := FromFrame(all, opts)
+	return fmt.Sprintf("; its labels are %q", c.Labels)
+}
+
+// Validate checks a Column from an untrusted source. If it passes, every
+// method is safe for NaN and for any value within the range of Values.
+func (c *Column) Validate() error {
+	err := errors.Join(c.Look.validate(), c.Precision.validate(), c.StandIn.validate(), c.validateValues())
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("column %q: %w", c.Name, err)
 	}
-	var tables [][]Column
-	start := 0
-	for _, df := range frames {
-		columns := slices.Clone(joined)
-		for j := range columns {
-			columns[j].Values = joined[j].Values[start : start+df.Nrow()]
+	return nil
+}
+
+func (c *Column) validateValues() error {
+	switch {
+	case c.Kind == Auto || c.Kind > Identifier:
+		return errors.New("its kind is unknown")
+	case !slices.Contains([]series.Type{"", series.String, series.Int, series.Float, series.Bool}, c.Look.Type):
+		return errors.New("its type is unknown")
+	case slices.ContainsFunc(c.Labels, func(label string) bool { return len(label) > MaxCellBytes }):
+		return errors.New("a label is too long")
+	case c.Most != "" && (!isLongWhole(c.Least) || !isLongWhole(c.Most)):
+		return errors.New("its range is not made of whole numbers")
+	}
+	for _, v := range c.Values {
+		valid := !math.IsInf(v, 0)
+		switch c.Kind {
+		case Category:
+			valid = v >= 0 && v < float64(len(c.Labels)) && v == math.Trunc(v)
+		case Date:
+			valid = math.Abs(v) < 1e12
 		}
-		tables, start = append(tables, columns), start+df.Nrow()
-	}
-	return tables, nil
-}
-
-// ToFrame turns rows into a dataframe.
-func ToFrame(columns []Column, b Block) dataframe.DataFrame {
-	all := make([]series.Series, len(columns))
-	for j, c := range columns {
-		texts := make([]string, b.Rows)
-		for i := range texts {
-			texts[i] = "NaN"
-			if v := b.Values[i*len(columns)+j]; !math.IsNaN(v) {
-				texts[i] = c.Text(v)
-			}
+		if !valid && !math.IsNaN(v) {
+			return fmt.Errorf("%v is not a possible value", v)
 		}
-		all[j] = series.New(texts, c.Type, c.Name)
 	}
-	return dataframe.New(all...)
+	return nil
 }
 
-// AppendHeader appends the header line.
-func AppendHeader(dst []byte, columns []Column, f Format) []byte {
-	return appendLine(dst, len(columns), f, func(j int) string { return columns[j].Name })
+func (c *Column) addNote(note string) {
+	if c.Note != "" {
+		c.Note += "; "
+	}
+	c.Note += note
 }
 
-// AppendRows appends a line for each row.
-func AppendRows(dst []byte, columns []Column, f Format, b Block) []byte {
-	for i := range b.Rows {
-		dst = appendLine(dst, len(columns), f, func(j int) string { return columns[j].Text(b.Values[i*len(columns)+j]) })
+// quote shortens a cell for a message.
+func quote(text string) string {
+	if len(text) > 60 {
+		return fmt.Sprintf("%.50q…", text)
 	}
-	return dst
-}
-
-func appendLine(dst []byte, n int, f Format, cell func(int) string) []byte {
-	record := make([]string, n)
-	for j := range record {
-		record[j] = cell(j)
-	}
-	buf := bytes.NewBuffer(dst)
-	w := csv.NewWriter(buf)
-	if f.Separator != 0 {
-		w.Comma = f.Separator
-	}
-	_ = w.WriteAll([][]string{record})
-	return buf.Bytes()
+	return fmt.Sprintf("%q", text)
 }
