@@ -13,8 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"gonum.org/v1/plot/vg/draw"
 )
 
 // Figure is a picture or an animation, or the error that prevented it.
@@ -45,14 +43,28 @@ func (f *Figure) Title(title string) *Figure {
 func (f *Figure) MIME() string { return "image/" + f.format() }
 
 // Bytes returns the figure as a PNG, or as a GIF if it is an animation.
-func (f *Figure) Bytes() ([]byte, error) { return f.encode(f.format()) }
+func (f *Figure) Bytes() ([]byte, error) {
+	switch {
+	case f.err != nil:
+		return nil, f.err
+	case f.grid == nil:
+		return nil, errors.New("plots: the figure is empty")
+	case f.animate != nil:
+		return f.animate(f.grid)
+	}
+	var out bytes.Buffer
+	err := png.Encode(&out, f.grid.layout().image())
+	return out.Bytes(), err
+}
 
-// Save writes the figure in the format that the path's extension names: .png,
-// .svg or .pdf for a picture, .gif for an animation.
+// Save writes Bytes to a file whose name ends in .png, or .gif for an animation.
 func (f *Figure) Save(path string) error {
-	data, err := f.encode(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	data, err := f.Bytes()
 	if err != nil {
-		return fmt.Errorf("saving %s: %w", path, err)
+		return err
+	}
+	if !strings.EqualFold(filepath.Ext(path), "."+f.format()) {
+		return fmt.Errorf("plots: cannot save as %s: this figure needs a name that ends in .%s", path, f.format())
 	}
 	return os.WriteFile(path, data, 0o666)
 }
@@ -62,31 +74,4 @@ func (f *Figure) format() string {
 		return "gif"
 	}
 	return "png"
-}
-
-func (f *Figure) encode(format string) ([]byte, error) {
-	var out bytes.Buffer
-	switch {
-	case f.err != nil:
-		return nil, f.err
-	case f.grid == nil:
-		return nil, errors.New("plots: the figure is empty")
-	case f.animate != nil && format == "gif":
-		return f.animate(f.grid)
-	case f.animate != nil:
-		return nil, errors.New("plots: an animation is saved as .gif")
-	case format == "png":
-		err := png.Encode(&out, f.grid.layout().image())
-		return out.Bytes(), err
-	case format == "svg" || format == "pdf":
-		page := f.grid.layout()
-		canvas, err := draw.NewFormattedCanvas(page.width, page.height, format)
-		if err != nil {
-			return nil, err
-		}
-		page.draw(canvas)
-		_, err = canvas.WriteTo(&out)
-		return out.Bytes(), err
-	}
-	return nil, errors.New("plots: a picture is saved as .png, .svg or .pdf")
 }

@@ -2,12 +2,10 @@ package plots
 
 import (
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"image"
 	"image/color"
 	"image/png"
-	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -82,21 +80,21 @@ func repeated(s string, n int) []string {
 }
 
 func TestAnyTextIsDrawn(t *testing.T) {
-	hostile := "$\\frac{ </text><b>&\n\t\x00\xff\u202e性别 θ😀" + strings.Repeat("long ", 2000)
-	for name, f := range everyFigure(hostile, []float64{1, 2, 4}, []float64{3, 1, 2}) {
-		f = f.Title(hostile)
+	awkward := "$\\frac{ </text><b>&\n\t\x00\xff\u202e性别 θ😀" + strings.Repeat("long ", 2000)
+	for name, f := range everyFigure(awkward, []float64{1, 2, 4}, []float64{3, 1, 2}) {
+		f = f.Title(awkward)
 		if size := decoded(t, f).Bounds().Size(); size.X > 1200 || size.Y > 1200 {
 			t.Errorf("%s: long text made the figure %v", name, size)
 		}
-		if pdf, err := f.encode("pdf"); err != nil || !bytes.HasPrefix(pdf, []byte("%PDF")) {
-			t.Errorf("%s: no PDF: %v", name, err)
-		}
-		svg, err := f.encode("svg")
-		for decoder := xml.NewDecoder(bytes.NewReader(svg)); err == nil; {
-			_, err = decoder.Token()
-		}
-		if !errors.Is(err, io.EOF) || bytes.Contains(svg, []byte("<b>")) {
-			t.Errorf("%s: text did not stay text in the SVG: %v", name, err)
+	}
+}
+
+func TestLongNamesBreakBeforeTheyAreCut(t *testing.T) {
+	for name, want := range map[string]string{
+		"age": "age", "housing_median_age_years": "housing_median_\nage_years", "abcdefghijklmnopqrstuvwx": "abcdefghijkl\nmnopqrstuvwx",
+	} {
+		if got := newCaption(name, 104).text; got != want {
+			t.Errorf("caption is %q, want %q", got, want)
 		}
 	}
 }
@@ -178,8 +176,8 @@ func TestSaveGoesByExtension(t *testing.T) {
 		figure      *Figure
 		name, magic string // no magic: refused
 	}{
-		{still, "a.PNG", "\x89PNG"}, {still, "a.svg", "<?xml"}, {still, "a.pdf", "%PDF"}, {moving, "a.gif", "GIF89a"},
-		{still, "a.gif", ""}, {still, "a", ""}, {moving, "a.png", ""}, {Lines("", ""), "a.png", ""},
+		{still, "a.PNG", "\x89PNG"}, {moving, "a.gif", "GIF89a"},
+		{still, "a.gif", ""}, {still, "a.svg", ""}, {still, "a", ""}, {moving, "a.png", ""}, {Lines("", ""), "a.png", ""},
 	} {
 		path := filepath.Join(t.TempDir(), c.name)
 		err := c.figure.Save(path)

@@ -65,10 +65,11 @@ type page struct {
 // cell is a panel with its ticks and its place.
 type cell struct {
 	*panel
-	rect           vg.Rectangle
-	xTicks, yTicks []plot.Tick
-	turned         bool      // the x tick labels read upwards
-	left, below    vg.Length // the room that the axes' text takes
+	rect                    vg.Rectangle
+	xTicks, yTicks          []plot.Tick
+	heading, xLabel, yLabel caption
+	turned                  bool      // the x tick labels read upwards
+	left, below             vg.Length // the room that the axes' text takes
 }
 
 func measure(p *panel, width, height vg.Length) cell {
@@ -82,13 +83,14 @@ func measure(p *panel, width, height vg.Length) cell {
 	if !p.y.bare && len(c.yTicks) > 0 {
 		c.left = tickGap + widest(c.yTicks)
 	}
-	if !p.x.bare && p.x.label != "" {
-		c.below += lineHeight
+	if !p.x.bare {
+		c.xLabel = newCaption(p.x.label, width+4)
 	}
-	if !p.y.bare && p.y.label != "" {
-		c.left += lineHeight
+	if !p.y.bare {
+		c.yLabel = newCaption(p.y.label, height+4)
 	}
-	c.left, c.below = ceil(c.left), ceil(c.below)
+	c.heading = newCaption(p.title, width+4)
+	c.left, c.below = ceil(c.left)+c.yLabel.height, ceil(c.below)+c.xLabel.height
 	return c
 }
 
@@ -108,9 +110,7 @@ func (g *grid) layout() *page {
 		if row, column := i/g.columns, i%g.columns; panel != nil {
 			p.cells[i] = measure(panel, width(column), height(row))
 			left[column], below[row] = max(left[column], p.cells[i].left), max(below[row], p.cells[i].below)
-			if panel.title != "" {
-				above[row] = lineHeight
-			}
+			above[row] = max(above[row], p.cells[i].heading.height)
 		}
 	}
 
@@ -161,25 +161,21 @@ func (p *page) keyName(k key) string {
 }
 
 func (p *page) image() *image.RGBA {
-	canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))
-	p.draw(raster{canvas})
-	return canvas.Image().(*image.RGBA)
-}
-
-func (p *page) draw(canvas vg.CanvasSizer) {
-	whole := draw.New(canvas)
-	p.drawHeader(whole)
+	canvas := raster{vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))}
+	img := canvas.Image().(*image.RGBA)
+	p.drawHeader(draw.New(canvas))
 	for _, c := range p.cells {
 		if c.panel == nil {
 			continue
 		}
-		a := area{draw.Canvas{Canvas: canvas, Rectangle: c.rect}, c.x, c.y}
+		a := area{draw.Canvas{Canvas: canvas, Rectangle: c.rect}, c.x, c.y, img}
 		c.drawRules(a)
 		for _, layer := range c.layers {
 			layer(a)
 		}
 		c.drawText(a, p.gap)
 	}
+	return img
 }
 
 func (p *page) drawHeader(c draw.Canvas) {
@@ -234,19 +230,10 @@ func (c cell) drawRules(a area) {
 }
 
 func (c cell) drawText(a area, gap vg.Length) {
-	size, middle := a.Size(), a.Center()
-	// label shrinks a name a little before it cuts it.
-	label := func(s string, at vg.Point, room vg.Length, rotation float64) {
-		style := lettering(labelSize, text.XCenter, text.YCenter)
-		for style.Font.Size > tickSize-1 && style.Width(printable(s)) > room {
-			style.Font.Size--
-		}
-		style.Rotation = rotation
-		a.FillText(style, at, fitted(s, style.Font.Size, room))
-	}
-	label(c.title, vg.Point{X: middle.X, Y: a.Max.Y + lineHeight/2}, size.X+gap-4, 0)
+	middle := a.Center()
+	c.heading.draw(a, vg.Point{X: middle.X, Y: a.Max.Y + c.heading.height/2}, 0)
 	if !c.x.bare {
-		label(c.x.label, vg.Point{X: middle.X, Y: a.Min.Y - c.below + labelSize/2}, size.X+gap-4, 0)
+		c.xLabel.draw(a, vg.Point{X: middle.X, Y: a.Min.Y - c.below + c.xLabel.height/2 - 4}, 0)
 		for _, tick := range c.xTicks {
 			at := vg.Point{X: a.at(tick.Value, 0).X, Y: a.Min.Y - tickGap}
 			style := lettering(tickSize, text.XRight, text.YCenter)
@@ -262,7 +249,7 @@ func (c cell) drawText(a area, gap vg.Length) {
 		}
 	}
 	if !c.y.bare {
-		label(c.y.label, vg.Point{X: a.Min.X - c.left + labelSize/2, Y: middle.Y}, size.Y+4, math.Pi/2)
+		c.yLabel.draw(a, vg.Point{X: a.Min.X - c.left + c.yLabel.height/2 - 4, Y: middle.Y}, math.Pi/2)
 		for _, tick := range c.yTicks {
 			at := vg.Point{X: a.Min.X - tickGap, Y: a.at(0, tick.Value).Y + 1}
 			if gap < tickSize {

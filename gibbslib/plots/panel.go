@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"image"
 	"image/color"
 	"math"
 
@@ -25,6 +26,7 @@ type layer func(area)
 type area struct {
 	draw.Canvas
 	x, y axis
+	page *image.RGBA
 }
 
 // at returns the place of a data point. It is always a number, and not too far

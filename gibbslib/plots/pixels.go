@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 )
 
-// raster is the canvas of a PNG or a GIF.
+// raster is the canvas of every figure.
 type raster struct{ *vgimg.Canvas }
 
 // FillString places letters one by one. The rasteriser's own kerning ignores
@@ -26,29 +26,21 @@ func (r raster) FillString(face font.Face, at vg.Point, s string) {
 }
 
 // pixels is a layer that paints an image of the panel's size, origin top left.
-// For many points that is far faster than paths, and keeps an SVG small.
+// For many points that is far faster than paths.
 func pixels(paint func(img *image.RGBA, a area)) layer {
 	return func(a area) {
+		start := a.page.PixOffset(int(a.Min.X), a.page.Rect.Dy()-int(a.Max.Y))
 		bounds := image.Rect(0, 0, int(a.Size().X), int(a.Size().Y))
-		if canvas, ok := a.Canvas.Canvas.(raster); ok {
-			page := canvas.Image().(*image.RGBA)
-			start := page.PixOffset(int(a.Min.X), page.Rect.Dy()-int(a.Max.Y))
-			paint(&image.RGBA{Pix: page.Pix[start:], Stride: page.Stride, Rect: bounds}, a)
-			return
-		}
-		img := image.NewRGBA(bounds)
-		paint(img, a)
-		a.DrawImage(a.Rectangle, img)
+		paint(&image.RGBA{Pix: a.page.Pix[start:], Stride: a.page.Stride, Rect: bounds}, a)
 	}
 }
 
 // blend lays c over the pixel at the start of pix, with an opacity out of 256.
 func blend(pix []uint8, c color.NRGBA, opacity int) {
-	pix = pix[:4]
+	pix = pix[:3]
 	pix[0] = uint8(int(pix[0]) + (int(c.R)-int(pix[0]))*opacity/256)
 	pix[1] = uint8(int(pix[1]) + (int(c.G)-int(pix[1]))*opacity/256)
 	pix[2] = uint8(int(pix[2]) + (int(c.B)-int(pix[2]))*opacity/256)
-	pix[3] = uint8(int(pix[3]) + (255-int(pix[3]))*opacity/256)
 }
 
 // cloud is points of one colour.
@@ -66,8 +58,8 @@ func scatter(clouds ...cloud) layer {
 			most = max(most, len(c.xs))
 		}
 		crowding := float64(most) / float64(width*height)
-		radius := min(max(0.35/math.Sqrt(crowding), 0.7), 2.6)
-		dot := disc(radius, min(max(0.14/math.Sqrt(crowding), 0.3), 0.7), img.Stride)
+		radius := min(max(0.35/math.Sqrt(crowding), 0.8), 2.6)
+		dot := disc(radius, min(max(0.14/math.Sqrt(crowding), 0.42), 0.7), img.Stride)
 		reach := int(radius + 0.5)
 
 		// A pixel's first few dots saturate it, so the rest are skipped.
