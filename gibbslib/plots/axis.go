@@ -18,9 +18,8 @@ type axis struct {
 	percent  bool     // write 0.25 as 25%
 	bare     bool     // keep the grid lines, but write nothing
 	hidden   bool     // no ticks and no grid lines
-
-	spell   func(float64) string // writes a date
-	missing *missingStrip
+	dates    bool     // values are days since 1970
+	missing  *missingStrip
 }
 
 // nameRoom is the widest that a tick's label may be.
@@ -96,7 +95,7 @@ func (a axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	if a.missing != nil {
 		return a.missingTicks(length, horizontal)
 	}
-	if a.spell != nil {
+	if a.dates {
 		return a.dateTicks(length)
 	}
 	// From fine steps to coarse: stop at one that is airy, or before ticks run short.
@@ -144,15 +143,8 @@ func (a axis) missingTicks(length vg.Length, horizontal bool) []plot.Tick {
 	numbers := a
 	numbers.min, numbers.missing = a.missing.numbersFrom, nil
 	ticks := append([]plot.Tick{{Value: a.missing.at, Label: "NA"}}, numbers.ticks(length*vg.Length(1-a.share(numbers.min)), horizontal)...)
-	if len(ticks) > 2 && a.crowded(ticks[:2], length, horizontal && len(ticks) > 3 && a.spell == nil) {
+	if len(ticks) > 2 && a.crowded(ticks[:2], length, horizontal && len(ticks) > 3 && !a.dates) {
 		return slices.Delete(ticks, 1, 2)
-	}
-	return ticks
-}
-
-func (a axis) dateTicks(length vg.Length) (ticks []plot.Tick) {
-	for _, v := range centres(a, 3) {
-		ticks = append(ticks, plot.Tick{Value: v, Label: fitted(a.spell(v), tickSize, nameRoom)})
 	}
 	return ticks
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -91,6 +92,39 @@ func TestEveryRowHasAPlace(t *testing.T) {
 	}
 	if names := vars[1].axis.names; len(names) != 10 || names[0] != "a" || names[8][0] != '(' || names[9] != "(missing)" {
 		t.Errorf("towns are %q", names)
+	}
+}
+
+func TestDatesAndIdentifiers(t *testing.T) {
+	for _, c := range []struct {
+		step         time.Duration
+		layout, want string
+	}{
+		{6 * 24 * time.Hour, time.DateOnly, "2020 2021 2022 2023"},
+		{24 * time.Hour, "2 Jan 2006", "2020-01 2020-03 2020-05 2020-07"},
+		{time.Minute, time.RFC3339, "00:00 01:00 02:00 03:00"},
+		{7 * time.Minute, "15:04", "00:00 06:00 12:00 18:00 00:00"},
+	} {
+		records := [][]string{{"when", "email"}}
+		start := time.Date(2020, 1, 1, 0, 0, 0, 0, time.FixedZone("", 2*3600))
+		for i := range 200 {
+			records = append(records, []string{start.Add(time.Duration(i) * c.step).Format(c.layout), fmt.Sprintf("u%d@example.org", i)})
+		}
+		vars, identifiers, err := variables([]dataframe.DataFrame{dataframe.LoadRecords(records)}, nil)
+		if err != nil || len(vars) != 1 || !slices.Equal(identifiers, []string{"email"}) {
+			t.Fatalf("%d variables, identifiers %q, error %v", len(vars), identifiers, err)
+		}
+		if got := tickLabels(vars[0].axis, 100); got != c.want {
+			t.Errorf("%s: ticks are %q, want %q", c.layout, got, c.want)
+		}
+	}
+}
+
+func TestAmbiguousDatesAreShownAsWritten(t *testing.T) {
+	df := dataframe.LoadRecords([][]string{{"day"}, {"01/02/2020"}, {"03/04/2020"}})
+	vars, _, err := variables([]dataframe.DataFrame{df, df}, nil)
+	if err != nil || !slices.Equal(vars[0].axis.names, []string{"01/02/2020", "03/04/2020"}) {
+		t.Errorf("variables %v, error %v", vars, err)
 	}
 }
 

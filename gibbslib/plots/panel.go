@@ -60,7 +60,15 @@ func line(xs, ys []float64, style draw.LineStyle) layer {
 				runs = append(runs, nil)
 			}
 		}
-		a.StrokeLines(style, a.ClipLinesXY(runs...)...)
+		for _, run := range a.ClipLinesXY(runs...) {
+			// The rasteriser slows with the square of a path's crossings, so long solid ones go in pieces.
+			const long, piece = 1000, 16
+			for len(run) > long && style.Dashes == nil {
+				a.StrokeLines(style, run[:piece+1])
+				run = run[piece:]
+			}
+			a.StrokeLines(style, run)
+		}
 	}
 }
 

@@ -74,7 +74,7 @@ func newCaption(name string, room vg.Length) caption {
 			return caption{name, size, lineHeight}
 		}
 	}
-	runes := []rune(name)
+	runes := []rune(fitted(name, tickSize, 1.8*room))
 	split := len(runes) / 2
 	separates := func(r rune) bool { return unicode.In(r, unicode.P, unicode.Z) }
 	for away := range len(runes) / 4 { // at the separator nearest the middle

@@ -49,7 +49,15 @@ func variables(frames []dataframe.DataFrame, names []string) (vars []variable, i
 			}
 			v.places = append(v.places, places)
 		}
-		if column.Kind == table.Category || !slices.ContainsFunc(v.places, anyFinite) {
+		if lo, hi := extent(v.places...); column.Kind != table.Category && lo >= hi {
+			// A constant or empty column reads best as a category.
+			if lo == hi {
+				column.Labels = []string{column.Text(lo)}
+				v.place(0, func(value, _ float64) float64 { return value - lo })
+			}
+			column.Kind = table.Category
+		}
+		if column.Kind == table.Category {
 			v.placeCategories(column, min(max(52/len(tables[0]), 8), 20), uint64(j)) // as many as a panel has room for
 		} else {
 			v.placeNumbers(column, uint64(j))
@@ -90,7 +98,16 @@ func aligned(frames []dataframe.DataFrame, names []string) ([][]table.Column, er
 			frames[i] = df.Select(names)
 		}
 	}
-	return table.Align(frames, table.Options{KeepRare: true})
+	// Dates that can be read either way round are shown as written, not guessed at.
+	opts := table.Options{Kinds: map[string]table.Kind{}}
+	for {
+		tables, err := table.Align(frames, opts)
+		var cell *table.CellError
+		if !errors.Is(err, table.ErrDateOrder) || !errors.As(err, &cell) || opts.Kinds[cell.Column] == table.Category {
+			return tables, err
+		}
+		opts.Kinds[cell.Column] = table.Category
+	}
 }
 
 // place replaces each value by its place on the axis, given a random offset
@@ -136,7 +153,7 @@ func (v *variable) placeCategories(column table.Column, room int, seed uint64) {
 	var names []string
 	slots := slices.Repeat([]float64{float64(len(codes))}, len(counts))
 	for slot, code := range codes {
-		slots[code], names = float64(slot), append(names, cmp.Or(column.Labels[code], "(empty)"))
+		slots[code], names = float64(slot), append(names, column.Labels[code])
 	}
 	if pooled > 0 {
 		names = append(names, fmt.Sprintf("(%d others)", pooled))
@@ -155,18 +172,19 @@ func (v *variable) placeCategories(column table.Column, room int, seed uint64) {
 
 // placeNumbers gives missing values a strip of their own below the least number.
 func (v *variable) placeNumbers(column table.Column, seed uint64) {
+	if column.Kind == table.Date {
+		offset := float64(column.Look.Date.Offset)
+		v.place(0, func(seconds, _ float64) float64 { return (seconds + offset) / secondsADay })
+	}
 	lo, hi := extent(v.places...)
 	a := spanning(column.Name, v.places...)
-	a.whole = allWhole(v.places...)
+	a.whole, a.dates = allWhole(v.places...), column.Kind == table.Date
 	v.bins = binsOver(a, 24, v.places...)
 	if a.whole && hi-lo < 16 && math.Abs(lo) < 1e12 { // so few values would hide each other
 		a.min, a.max, v.slots = lo-0.5, hi+0.5, true
 		v.bins = bins{lo - 0.5, 1, int(hi-lo) + 1}
 	}
 	a.min, a.max = min(a.min, v.bins.edge(0)), max(a.max, v.bins.edge(v.bins.count))
-	if column.Kind == table.Date {
-		a.spell = column.Text
-	}
 	var strip, stripWidth float64
 	if slices.ContainsFunc(slices.Concat(v.places...), func(value float64) bool { return !finite(value) }) {
 		// The strip is one more bin of the histogram.
