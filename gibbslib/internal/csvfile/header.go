@@ -17,8 +17,13 @@ var ErrHeader = errors.New("say whether the file has a header")
 // skipTitle drops the lines above the table: a title, comments or export details.
 func skipTitle(records []record, noHeader bool) []record {
 	width, _ := usualWidth(records)
+	fullest := 0
+	for _, r := range records {
+		fullest = max(fullest, min(filled(r.cells), width))
+	}
 	for i, r := range records[:min(len(records), 30)] {
-		full := len(r.cells) >= width-1 && 2*filled(r.cells) > width && filled(r.cells) > 1
+		n := filled(r.cells)
+		full := len(r.cells) >= width-1 && (2*n > fullest && n > 1 || r.cells[0] == "" && n == fullest-1)
 		if !full || strings.HasPrefix(r.cells[0], "#") && len(r.cells) != width {
 			continue
 		}
@@ -121,7 +126,7 @@ func hasHeader(records []record) (bool, error) {
 	return false, fmt.Errorf("line %d could be a row of data or the names of the columns: %w", first.line, ErrHeader)
 }
 
-// rising reports whether the values in a row are in order, as dates or wavelengths that name columns are.
+// rising reports whether the values in a row are side by side and in order, as dates or wavelengths that name columns are.
 func rising(cells []string) bool {
 	previous, count := "", 0
 	for _, cell := range cells {
@@ -132,6 +137,8 @@ func rising(cells []string) bool {
 				return false
 			}
 			previous, count = cell, count+1
+		} else if count == 1 {
+			return false
 		}
 	}
 	return count >= 2

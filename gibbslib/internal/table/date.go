@@ -250,11 +250,13 @@ func (r *dateReader) finalStyle(cells []string) (style DateStyle, mixedZones boo
 	for _, cell := range cells {
 		r.learn(cell)
 	}
-	for _, s := range r.styles { // no one cell need show both an unpadded day and an unpadded hour
+	for _, s := range r.styles {
 		mixedZones = mixedZones || s.Offset != r.styles[0].Offset
-		if s.BareHour = strings.Contains(s.Layout, "15:"); !slices.Contains(r.styles, s) {
-			r.styles = append(r.styles, s)
-		}
+		// No one cell need show an unpadded day together with an unpadded hour or a long month.
+		bareHour, longMonth := s, s
+		bareHour.BareHour = strings.Contains(s.Layout, "15:")
+		longMonth.Layout = strings.Replace(s.Layout, "Jan ", "January ", 1)
+		r.styles = append(r.styles, bareHour, longMonth)
 	}
 	best, bestMatches := r.styles[0], -1
 	for _, s := range r.styles {

@@ -289,7 +289,7 @@ func formOf(name string, labels []string, counts []int) (f form, private bool) {
 	most := func(matches func(string) bool) bool { return share(some, matches) >= 0.5 }
 	repeats := float64(rows) / float64(distinct)
 	honest := says == thing || says == code // its name says that it lists things, not people
-	mostlyRare := 2*rareRows > rows && (distinct >= 10 || distinct == rows && !honest && rows >= 3)
+	mostlyRare := 2*rareRows > rows && (distinct >= 10 || distinct == rows && !honest && rows >= 5)
 	unshared := mostlyRare || !honest && distinct >= 10 && 3*rareRows > 2*distinct // most labels are rare, if not most rows
 	byName := says == privateID && (distinct > 2 || distinct == rows || most(hasDigits(2))) || says == anyID && repeats < 10
 	named := share(some, isKnownName)

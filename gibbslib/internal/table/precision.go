@@ -77,7 +77,7 @@ func setOddValuesApart(columns []Column) {
 					break
 				}
 				alone = alone || !slices.ContainsFunc(columns, func(other Column) bool {
-					return other.Name != c.Name && math.Abs(roundTo(other.Values[row], usual)-other.Values[row]) > 1e-9
+					return other.Name != c.Name && math.Abs(roundTo(other.Values[row], min(c.Decimals-2, 7))-other.Values[row]) > 1e-10
 				})
 			}
 		}
