@@ -34,10 +34,14 @@ func Trace(draws *mcmc.Draws, names ...string) *Figure {
 		trace.x.bare, trace.y.whole = q < len(chosen.Values)-1, allWhole(chains...)
 		side := &panel{y: trace.y}
 		b := binsOver(trace.y, 30, chains...)
+		width := vg.Length(1)
+		if length < plainWidth/2 {
+			width = 1.5
+		}
 		var densities [][]float64
 		for c, chain := range chains {
 			xs, ys := peaks(chain, plainWidth)
-			trace.add(line(xs, ys, solid(translucent(seriesColor(c), 0.7), 1)))
+			trace.add(line(xs, ys, solid(translucent(seriesColor(c), 0.7), width)))
 			if length <= fewPoints {
 				trace.add(markers(xs, ys, seriesColor(c), 2))
 			}
