@@ -40,7 +40,7 @@ func Read(r io.Reader, opts Options) (dataframe.DataFrame, table.Format, error) 
 	}
 	df := table.NewFrame(t.names, types, len(t.lines), func(j int) func(int) any {
 		if opts.Verbatim {
-			return verbatim(t.cells(j))
+			return verbatim(t.walk(j))
 		}
 		d := decoded[j]
 		decoded[j] = table.Decoded{}
@@ -64,32 +64,48 @@ func readColumns(r io.Reader, opts Options) (*file, []table.Decoded, error) {
 	if err := tableOpts.Check(t.names); err != nil {
 		return nil, nil, err
 	}
-	decoded, err := table.DecodeAll(t.names, t.cells, tableOpts)
+	decoded, err := table.DecodeAll(t.names, len(t.lines), t.fill, tableOpts)
 	if cell, ok := errors.AsType[*table.CellError](err); ok {
 		err = fmt.Errorf("line %d, column %q: %w", t.lines[cell.Row], cell.Column, cell.Err)
 	}
 	return t, decoded, err
 }
 
-func verbatim(cells []string) func(int) any {
-	// gota takes the string "NaN" for missing, but keeps it when it comes from an element.
-	nan := series.Strings([]string{"NaN"}).Elem(0)
-	return func(i int) any {
-		if cells[i] == "NaN" {
-			return nan
-		}
-		return cells[i]
+// carrier hands gota one value after another without allocating. gota takes
+// the string "NaN" for missing, but keeps it when an element carries it.
+type carrier struct {
+	series.Element
+	text   string
+	number float64
+}
+
+func (c *carrier) String() string    { return c.text }
+func (c *carrier) Float() float64    { return c.number }
+func (c *carrier) Int() (int, error) { return int(c.number), nil }
+
+func verbatim(next func() string) func(int) any {
+	c := &carrier{}
+	return func(int) any {
+		c.text = next()
+		return c
 	}
 }
 
 func typed(d table.Decoded) func(int) any {
+	c := &carrier{}
+	labels := make([]any, len(d.Labels))
+	for i, label := range d.Labels {
+		labels[i] = label
+	}
 	return func(i int) any {
-		switch {
-		case d.Cells == nil && !math.IsNaN(d.Values[i]):
-			return d.Values[i]
-		case d.Cells == nil || d.Cells[i] == "":
+		switch c.number = d.Values[i]; {
+		case math.IsNaN(c.number):
 			return nil
+		case d.Labels != nil:
+			return labels[int(c.number)]
+		case d.Cells != nil:
+			return d.Cells[i]
 		}
-		return d.Cells[i]
+		return c
 	}
 }

@@ -75,28 +75,32 @@ func (g *grid) settleEmptyRows() {
 			g.empty = nil
 		}
 	}
-	g.lines = without(g.lines, g.empty)
+	for _, row := range g.empty {
+		g.lines[row] = 0
+	}
+	g.lines = slices.DeleteFunc(g.lines, func(line int) bool { return line == 0 })
 }
 
-func without[T any](all []T, sortedRows []int) []T {
-	if len(sortedRows) == 0 {
-		return all
+// fill puts column j in cells, which has room for its rows.
+func (g *grid) fill(j int, cells []string) {
+	next := g.walk(j)
+	for i := range cells {
+		cells[i] = next()
 	}
-	kept := all[:0]
-	for row, v := range all {
-		if _, found := slices.BinarySearch(sortedRows, row); !found {
-			kept = append(kept, v)
+}
+
+// walk returns a function that gives the cells of column j one after another.
+func (g *grid) walk(j int) func() string {
+	text, lengths, empty := g.columns[j].text.String(), g.columns[j].lengths, g.empty
+	row := -1
+	return func() (cell string) {
+		for {
+			row++
+			cell, text = text[:lengths[row]], text[lengths[row]:]
+			if len(empty) == 0 || empty[0] != row {
+				return cell
+			}
+			empty = empty[1:]
 		}
 	}
-	return kept
-}
-
-// cells returns column j in a new slice.
-func (g *grid) cells(j int) []string {
-	text := g.columns[j].text.String()
-	cells := make([]string, len(g.columns[j].lengths))
-	for i, length := range g.columns[j].lengths {
-		cells[i], text = text[:length], text[length:]
-	}
-	return without(cells, g.empty)
 }

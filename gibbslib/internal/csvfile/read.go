@@ -225,8 +225,9 @@ func (t *file) finish() error {
 	if t.settleEmptyRows(); len(t.lines) == 0 {
 		return errors.New("the file has a header but no rows")
 	}
+	cells := make([]string, len(t.lines))
 	for j := range min(len(t.columns)-1, 2) {
-		cells := t.cells(j)
+		t.fill(j, cells)
 		last := len(cells) - 1
 		if last > 1 && totalPattern.MatchString(cells[last]) && slices.Index(cells, cells[last]) == last {
 			return fmt.Errorf("line %d is a row of totals, not a record: remove it", t.lines[last])

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
-	"github.com/go-gota/gota/series"
 )
 
 // Align turns tables with the same column names into columns that can be
@@ -56,14 +55,14 @@ func alignWith(first []Column, df dataframe.DataFrame, f Format) ([]Column, erro
 		// Only what settles an ambiguity carries over.
 		f.Looks[c.Name] = Look{Number: NumberStyle{Comma: c.Look.Number.Comma}, Date: c.Look.Date, NAIsLabel: c.Look.NAIsLabel}
 	}
-	decoded, err := decodeAll(len(first), f, func(j int, f Format) (Decoded, error) {
+	decoded, err := decodeAll(len(first), df.Nrow(), f, func(j int, cells []string, f Format) (Decoded, error) {
 		c := &first[j]
 		kind := c.Kind
 		if least, most := bounds(c.Values); least > most {
 			kind = Auto // an empty column says nothing of its kind
 		}
 		at := slices.Index(names, c.Name)
-		return decodeSeries(df, at, c.Name, types[at], kind, f)
+		return decodeSeries(df, at, cells, c.Name, types[at], kind, f)
 	})
 	if err != nil {
 		return nil, err
@@ -77,31 +76,26 @@ func alignWith(first []Column, df dataframe.DataFrame, f Format) ([]Column, erro
 
 // adopt returns another table's column in the terms of c.
 func (c *Column) adopt(d Decoded) []float64 {
-	if d.Values != nil && (c.Kind == Number || c.Kind == Date) {
+	if d.Kind != Category && (c.Kind == Number || c.Kind == Date) {
 		return d.Values
 	}
-	if d.Cells == nil {
-		style := c.Look.Number
-		if c.Look.Type == series.String {
-			style = NumberStyle{}
-		}
-		d.Cells = make([]string, len(d.Values))
-		for i, v := range d.Values {
-			if !math.IsNaN(v) {
-				d.Cells[i] = string(style.append(nil, v, maxDecimals))
-			}
-		}
+	if d.Kind != Category {
+		d.Labels, d.Values = d.asLabels(c.Look.Number)
 	}
 	index := newLabelIndex(c.Labels)
-	values := make([]float64, len(d.Cells))
-	for i, cell := range d.Cells {
-		switch {
-		case cell == "" || cell == c.Look.Missing:
-			values[i] = math.NaN()
-		case c.Kind != Identifier:
-			values[i], c.Kind = float64(index.add(cell)), Category
+	moved := make([]float64, len(d.Labels))
+	for i, label := range d.Labels {
+		if label == c.Look.Missing {
+			moved[i] = math.NaN()
+		} else if c.Kind != Identifier {
+			moved[i], c.Kind = float64(index.add(label)), Category
+		}
+	}
+	for row, v := range d.Values {
+		if !math.IsNaN(v) {
+			d.Values[row] = moved[int(v)]
 		}
 	}
 	c.Labels = index.labels
-	return values
+	return d.Values
 }

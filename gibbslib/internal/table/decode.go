@@ -39,25 +39,30 @@ func (e *CellError) Unwrap() error { return e.Err }
 type Decoded struct {
 	Kind   Kind      // Number, Date, or Category for any other text
 	Look   Look      // its Type holds the column without loss
-	Values []float64 // of a Number or a Date
-	Cells  []string  // trimmed, and empty where missing; nil if Values says it all
+	Values []float64 // as in a Column
+	Labels []string  // of a Category
+	Cells  []string  // of dates and of whole numbers too long for Values; empty where missing
 
 	shown Format // the conventions that this column proves
 }
 
 // DecodeAll decodes columns in parallel. A column that can be read two ways
-// follows the others. It may change the slices that cells returns.
-func DecodeAll(names []string, cells func(j int) []string, opts Options) ([]Decoded, error) {
-	return decodeAll(len(names), opts.Format, func(j int, f Format) (Decoded, error) {
-		return decode(names[j], cells(j), opts.Kinds[names[j]], f)
+// follows the others. fill puts the text of column j in cells.
+func DecodeAll(names []string, rows int, fill func(j int, cells []string), opts Options) ([]Decoded, error) {
+	return decodeAll(len(names), rows, opts.Format, func(j int, cells []string, f Format) (Decoded, error) {
+		fill(j, cells)
+		return decode(names[j], cells, opts.Kinds[names[j]], f)
 	})
 }
 
-func decodeAll(n int, f Format, decodeOne func(j int, f Format) (Decoded, error)) ([]Decoded, error) {
+func decodeAll(n, rows int, f Format, decodeOne func(j int, scratch []string, f Format) (Decoded, error)) ([]Decoded, error) {
 	all, errs := make([]Decoded, n), make([]error, n)
-	_ = parallel.Each(context.Background(), n, func(j int) error { // errs keeps the first error the same on every run
-		all[j], errs[j] = decodeOne(j, f)
-		return nil
+	_ = parallel.Workers(context.Background(), n, func() func(int) error {
+		scratch := make([]string, rows)
+		return func(j int) error {
+			all[j], errs[j] = decodeOne(j, scratch, f) // so that every run reports the same error
+			return nil
+		}
 	})
 	proved := func(has func(Format) bool) bool {
 		return slices.ContainsFunc(all, func(d Decoded) bool { return has(d.shown) })
@@ -74,7 +79,7 @@ func decodeAll(n int, f Format, decodeOne func(j int, f Format) (Decoded, error)
 				(f.separator() == ',' || f.Separator != ';' && all[j].Look.Number.Group != ",")
 			settled := f
 			settled.DecimalPoint = f.DecimalPoint || usual
-			if all[j], err = decodeOne(j, settled); usual && all[j].Look.Number.Group == "," {
+			if all[j], err = decodeOne(j, make([]string, rows), settled); usual && all[j].Look.Number.Group == "," {
 				all[j].Look.Note = "its commas were read as thousands separators"
 			}
 		}
@@ -116,80 +121,6 @@ func decode(name string, cells []string, kind Kind, f Format) (Decoded, error) {
 	return decodeText(name, cells, f), nil
 }
 
-// attempt is the outcome of reading every cell of a column in one way.
-type attempt struct {
-	values              []float64
-	missing             tally
-	good, bad, firstBad int
-	abandoned           bool
-}
-
-func try(cells []string, read func(string) (float64, bool)) attempt {
-	a := attempt{missing: tally{}}
-	var strays []string
-	for i, cell := range cells {
-		stray := slices.Contains(strays, cell)
-		if !stray && cell != "" {
-			if v, ok := read(cell); ok {
-				if a.values == nil {
-					a.values = slices.Repeat([]float64{math.NaN()}, len(cells))
-				}
-				a.values[i] = v
-				a.good++
-				continue
-			}
-		}
-		if !stray && isPlaceholder(cell) {
-			a.missing[cell]++
-			continue
-		}
-		if a.bad++; a.bad == 1 {
-			a.firstBad = i
-		}
-		if !stray {
-			strays = append(strays, cell)
-		}
-		if a.abandoned = len(strays) > 10 || a.bad > 1+len(cells)/5; a.abandoned {
-			break
-		}
-	}
-	return a
-}
-
-func (a *attempt) complete() bool { return a.good > 0 && a.bad == 0 }
-
-// nearlyComplete reports whether a few cells spoil too many values to be labels.
-func (a *attempt) nearlyComplete() bool {
-	if a.abandoned || a.bad == 0 || a.good < 4*a.bad {
-		return false
-	}
-	distinct := map[float64]bool{}
-	for _, v := range a.values {
-		if !math.IsNaN(v) {
-			if distinct[v] = true; len(distinct) > min(evidence, a.good*3/4) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (a *attempt) failure(name string, cells []string, what string) error {
-	return &CellError{a.firstBad, name, fmt.Errorf("%s is not a %s: %w", quote(cells[a.firstBad]), what, ErrMixedColumn)}
-}
-
-// differs returns the first row that two complete attempts read differently, or -1.
-func (a *attempt) differs(b attempt) int {
-	for i, v := range a.values {
-		if v != b.values[i] && !math.IsNaN(v) {
-			return i
-		}
-	}
-	return -1
-}
-
-func better(a, b attempt) bool { return a.complete() && !b.complete() || a.good > b.good }
-
 func decodeNumbers(name string, cells []string, kind Kind, f Format) (d Decoded, a attempt, err error) {
 	if kind == Date {
 		return d, a, nil
@@ -225,11 +156,9 @@ func decodeNumbers(name string, cells []string, kind Kind, f Format) (d Decoded,
 	case reader.fractional || long && reader.dressed:
 		d.Look.Type = series.Float
 	case long:
-		d.Cells = cells
-		for i, v := range a.values {
-			if math.IsNaN(v) {
-				cells[i] = ""
-			} else if _, err := strconv.Atoi(cells[i]); err != nil {
+		d.Cells = a.present(cells)
+		for _, cell := range d.Cells {
+			if _, err := strconv.Atoi(cell); err != nil && cell != "" {
 				d.Look.Type = series.String
 			}
 		}
@@ -269,15 +198,10 @@ func decodeDates(name string, cells []string, f Format) (d Decoded, a attempt, e
 		return d, a, nil
 	}
 	style, mixedZones := reader.finalStyle(cells)
-	d.Kind, d.Values, d.Cells = Date, a.values, cells
+	d.Kind, d.Values, d.Cells = Date, a.values, a.present(cells)
 	d.Look = Look{Type: series.String, Missing: a.missing.commonest(), Date: style}
 	if mixedZones {
 		d.Look.Note = "its times are in several zones, and are all written in one"
-	}
-	for i, v := range a.values {
-		if math.IsNaN(v) {
-			cells[i] = ""
-		}
 	}
 	return d, a, nil
 }
@@ -309,7 +233,8 @@ func decodeText(name string, cells []string, f Format) Decoded {
 			}
 		}
 	}
-	return Decoded{Kind: Category, Look: look, Cells: cells}
+	labels, values := encode(cells)
+	return Decoded{Kind: Category, Look: look, Labels: labels, Values: values}
 }
 
 // IsValue reports whether a cell is a number, a date or an e-mail address,

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -76,14 +77,14 @@ func decodeFrame(df dataframe.DataFrame, opts Options) ([]Decoded, error) {
 	if err := opts.Check(names); err != nil {
 		return nil, err
 	}
-	return decodeAll(len(names), opts.Format, func(j int, f Format) (Decoded, error) {
-		return decodeSeries(df, j, names[j], types[j], opts.Kinds[names[j]], f)
+	return decodeAll(len(names), df.Nrow(), opts.Format, func(j int, cells []string, f Format) (Decoded, error) {
+		return decodeSeries(df, j, cells, names[j], types[j], opts.Kinds[names[j]], f)
 	})
 }
 
-// decodeSeries reads column j. What the file's look says comes first, so that
-// any part of a table is read as the whole was.
-func decodeSeries(df dataframe.DataFrame, j int, name string, t series.Type, kind Kind, f Format) (Decoded, error) {
+// decodeSeries reads column j, with cells as scratch. What the file's look says
+// comes first, so that any part of a table is read as the whole was.
+func decodeSeries(df dataframe.DataFrame, j int, cells []string, name string, t series.Type, kind Kind, f Format) (Decoded, error) {
 	look, known := f.Looks[name]
 	if (t == series.Int || t == series.Float) && kind != Date {
 		values := make([]float64, df.Nrow())
@@ -100,10 +101,10 @@ func decodeSeries(df dataframe.DataFrame, j int, name string, t series.Type, kin
 			return Decoded{Kind: Number, Look: look, Values: values}, nil
 		}
 	}
-	cells := make([]string, df.Nrow())
 	for i := range cells {
 		switch e := df.Elem(i, j); {
 		case e.IsNA():
+			cells[i] = ""
 		case t == series.Float:
 			cells[i] = strconv.FormatFloat(e.Float(), 'f', -1, 64)
 		default:
@@ -120,10 +121,8 @@ func decodeSeries(df dataframe.DataFrame, j int, name string, t series.Type, kin
 	if known && d.Look.Type == look.Type && (d.Kind == Date) == (look.Date.Layout != "") {
 		d.Look = look
 		if look.Type == series.Bool {
-			for i, cell := range d.Cells {
-				if cell != "" {
-					d.Cells[i] = look.spell(len(cell) == len("true"))
-				}
+			for i, label := range d.Labels {
+				d.Labels[i] = look.spell(strings.EqualFold(label, "true"))
 			}
 		}
 	}
@@ -140,14 +139,14 @@ func decodeSeries(df dataframe.DataFrame, j int, name string, t series.Type, kin
 func overflows(cell string) bool { return len(cell) > 18 && isLongWhole(cell) }
 
 func newColumn(name string, d Decoded, opts Options) Column {
-	c := Column{Name: name, Kind: opts.Kinds[name], Look: d.Look, Note: d.Look.Note, Values: d.Values}
+	c := Column{Name: name, Kind: opts.Kinds[name], Look: d.Look, Note: d.Look.Note, Values: d.Values, Labels: d.Labels}
 	switch d.Kind {
 	case Date:
 		c.Kind, c.Precision = Date, datePrecision(d.Values, d.Look.Date)
 	case Number:
 		c.fromNumbers(d, opts.KeepRare)
 	default:
-		c.fromText(d.Cells, opts.KeepRare)
+		c.fromLabels(opts.KeepRare)
 	}
 	return c
 }
@@ -166,26 +165,18 @@ func (c *Column) fromNumbers(d Decoded, keepRare bool) {
 	case c.Kind == Identifier && d.Cells == nil && most < exactBelow/2:
 		c.replaceNumbers()
 	default:
-		if d.Cells == nil {
-			d.Cells = make([]string, len(c.Values))
-			for i, v := range c.Values {
-				if !math.IsNaN(v) {
-					d.Cells[i] = string(c.Look.Number.append(nil, v, max(c.Decimals, 0)))
-				}
-			}
-		}
+		c.Labels, c.Values = d.asLabels(c.Look.Number)
 		c.Precision = Precision{}
-		c.fromText(d.Cells, keepRare)
+		c.fromLabels(keepRare)
 	}
 }
 
-func (c *Column) fromText(cells []string, keepRare bool) {
-	var counts []int
-	c.Labels, counts, c.Values = encode(cells)
+func (c *Column) fromLabels(keepRare bool) {
 	if len(c.Labels) == 0 {
 		c.Kind = cmp.Or(c.Kind, Number)
 		return
 	}
+	counts := c.labelCounts()
 	form, private := formOf(c.Name, c.Labels, counts)
 	// Rare codes give way to common ones, since "Other" is no number. That takes a common one.
 	stranded := !keepRare && slices.Max(counts) < minLabelRows && c.Look.Type != series.Bool && !c.takesWords()
@@ -240,7 +231,7 @@ func (c *Column) element(text string) any {
 }
 
 // NewFrame makes a dataframe whose cell (i, j) is column(j)(i), nil being
-// missing. It fills the frame in place, where dataframe.New would copy it all.
+// missing; i counts up from 0. It fills the frame in place, where dataframe.New would copy it all.
 func NewFrame(names []string, types []series.Type, rows int, column func(j int) func(i int) any) dataframe.DataFrame {
 	blanks := map[series.Type]series.Series{}
 	all := make([]series.Series, len(names))

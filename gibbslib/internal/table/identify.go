@@ -104,7 +104,7 @@ func numberKind(c *Column, exact []string) Kind {
 	distinct = slices.Compact(distinct)
 	count := len(distinct)
 	if exact != nil {
-		labels, _, _ := encode(exact)
+		labels, _ := encode(exact)
 		count, exact = len(labels), sample(labels, 200)
 	} else if least >= 1e12 {
 		for i := 0; i < count; i += 1 + count/200 {

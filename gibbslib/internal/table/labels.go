@@ -67,9 +67,9 @@ func (x *labelIndex) add(text string) int {
 	return i
 }
 
-// encode returns the distinct cells in order of appearance, how many rows hold
-// each, and every cell as an index into them.
-func encode(cells []string) (labels []string, counts []int, values []float64) {
+// encode returns the distinct cells in order of appearance, and every cell as
+// an index into them. They are copies, which do not keep the file's text alive.
+func encode(cells []string) (labels []string, values []float64) {
 	index := map[string]int{}
 	values = make([]float64, len(cells))
 	for row, cell := range cells {
@@ -81,18 +81,30 @@ func encode(cells []string) (labels []string, counts []int, values []float64) {
 		if !ok {
 			composed := norm.NFC.String(cell)
 			if i, ok = index[composed]; !ok {
-				i, labels, counts = len(labels), append(labels, cell), append(counts, 0)
+				i, labels = len(labels), append(labels, strings.Clone(cell))
 			}
 			index[cell], index[composed] = i, i
 		}
-		counts[i]++
 		values[row] = float64(i)
 	}
-	return labels, counts, values
+	return labels, values
 }
 
-// tidyLabels drops the labels that no row holds and sorts the rest, numbers by
-// value. It copies them, so that they do not keep the file's text alive.
+// asLabels encodes a column of numbers as the labels that a style spells them with.
+func (d *Decoded) asLabels(style NumberStyle) (labels []string, values []float64) {
+	cells := d.Cells
+	if cells == nil {
+		cells = make([]string, len(d.Values))
+		for i, v := range d.Values {
+			if !math.IsNaN(v) {
+				cells[i] = string(style.append(nil, v, maxDecimals))
+			}
+		}
+	}
+	return encode(cells)
+}
+
+// tidyLabels drops the labels that no row holds and sorts the rest, numbers by value.
 func (c *Column) tidyLabels() {
 	type entry struct {
 		label  string
@@ -108,7 +120,7 @@ func (c *Column) tidyLabels() {
 					number = v
 				}
 			}
-			entries = append(entries, entry{strings.Clone(c.Labels[i]), number, i})
+			entries = append(entries, entry{c.Labels[i], number, i})
 		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
