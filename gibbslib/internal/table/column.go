@@ -113,7 +113,7 @@ func (c *Column) labelHint() string {
 // Validate checks a Column from an untrusted source. If it passes, every
 // method is safe for NaN and for any value within the range of Values.
 func (c *Column) Validate() error {
-	err := errors.Join(c.Look.validate(), c.Precision.validate(), c.StandIn.validate(), c.validateValues())
+	err := errors.Join(c.Look.validate(), c.validatePrecision(), c.StandIn.validate(), c.validateValues())
 	if err != nil {
 		return fmt.Errorf("column %q: %w", c.Name, err)
 	}

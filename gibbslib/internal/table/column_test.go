@@ -54,6 +54,7 @@ func TestCellsComeBackAsWritten(t *testing.T) {
 		{"1970-02|2024-11", Date, 31 * day},
 		{"1899-12-31|1969-07-20", Date, -2209075200},
 		{"09:30|23:59", Date, 9.5 * 3600},
+		{"25:30:00|1:02:03|112:00:59", Date, 25.5 * 3600},
 		{"FALSE|TRUE|", Category, 0},
 		{"007|120|007", Category, 0},
 		{"1.2.10|1.3.11|1.2.10", Category, 0},
@@ -177,6 +178,7 @@ func TestFromFrameErrors(t *testing.T) {
 		`"b" is not a number`:              {frame("1|b"), map[string]Kind{"x": Number}},
 		`"7" is not a date`:                {frame("2024-01-01|7"), map[string]Kind{"x": Date}},
 		`row 3, column "x": "<2" is not a`: {df: frame("3.5|4.1|<2|8|9.5|7")},
+		"only English months":              {df: dataframe.New(textSeries("x", generate(28, func(i int) string { return fmt.Sprint(i+1, " août 2024") })))},
 		"day or the month":                 {df: frame("01/02/2024|03/04/2024")},
 	} {
 		if _, err := FromFrame(test.df, Options{Kinds: test.kinds}); err == nil || !strings.Contains(err.Error(), want) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +22,11 @@ type DateStyle struct {
 }
 
 func (s *DateStyle) timeOnly() bool { return !strings.Contains(s.Layout, "06") }
+
+// elapsed reports whether the layout is a bare clock, which may run past 24 as durations do.
+func (s *DateStyle) elapsed() bool {
+	return strings.HasPrefix(s.Layout, "15:") && s.timeOnly() && s.Zone == ""
+}
 
 func (s *DateStyle) hasDay() bool {
 	return s.timeOnly() || strings.Contains(strings.Replace(s.Layout, "2006", "", 1), "2")
@@ -48,7 +52,13 @@ func (s *DateStyle) append(dst []byte, v float64) []byte {
 	micros := int64(math.Round((v - seconds) * 1e6))
 	t := time.Unix(int64(seconds)+int64(s.Offset), micros*1000).UTC()
 	start, layout := len(dst), s.Layout
-	if s.BareHour {
+	if s.elapsed() {
+		hours := int64(seconds) / 3600
+		if hours < 10 && !s.BareHour {
+			dst = append(dst, '0')
+		}
+		dst, layout = strconv.AppendInt(dst, hours, 10), layout[len("15"):]
+	} else if s.BareHour {
 		before, after, _ := strings.Cut(layout, "15")
 		dst, layout = strconv.AppendInt(t.AppendFormat(dst, before), int64(t.Hour()), 10), after
 	}
@@ -63,6 +73,11 @@ func (s *DateStyle) parse(text string) (float64, bool) {
 	text, ok := strings.CutSuffix(text, s.Zone)
 	if !ok {
 		return 0, false
+	}
+	if first, rest, ok := strings.Cut(text, ":"); ok && s.elapsed() && len(first) <= 4 && isDigits(first) {
+		hours, _ := strconv.Atoi(first)
+		t, err := time.Parse(s.Layout[len("15:"):], rest)
+		return float64(int64(hours*3600+t.Minute()*60+t.Second())*1e6+int64(t.Nanosecond()/1000)) / 1e6, err == nil
 	}
 	t, err := time.Parse(s.Layout, text)
 	if err != nil {
@@ -88,128 +103,6 @@ func (s *DateStyle) parseAny(text string) (float64, bool) {
 		return 0, false
 	}
 	return style.parse(text)
-}
-
-var (
-	clockPattern = regexp.MustCompile(`(\d\d?):\d\d(:\d\d([.,]\d{1,9})?)?( ?(?:[AP]M|[ap]m))?`)
-	zonePattern  = regexp.MustCompile(`^ ?(?:Z|[A-Z]{3,4}|(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?(?: [A-Z]{3,4})?)$`)
-	datePieces   = regexp.MustCompile(`\d+|[A-Za-z]+|.`)
-	yearAndMonth = regexp.MustCompile(`^(?:19|20)\d\d(?:[-/]\d\d|年\d\d?月)$|^\d\d?/(?:19|20)\d\d$`)
-	version      = regexp.MustCompile(`^(?:\d\.\d+|\d+\.\d)\.\d\d$`)
-)
-
-// clockMark holds the place of the time of day while the date is worked out.
-const clockMark = "\x00"
-
-// styleOf derives a style from the shape of one cell, which may yet fail to parse.
-func styleOf(text string, dayFirst bool) (style DateStyle, ok bool) {
-	if len(text) > 60 || !strings.ContainsAny(text, "0123456789") || strings.Contains(text, clockMark) || version.MatchString(text) {
-		return style, false
-	}
-	clock := ""
-	if m := clockPattern.FindStringSubmatch(text); m != nil {
-		clock, style.BareHour = clockLayout(m[1], m[2], m[3], m[4])
-		before, after, _ := strings.Cut(text, m[0])
-		if zone := zonePattern.FindStringSubmatch(after); zone != nil {
-			hours, _ := strconv.Atoi(zone[1] + zone[2])
-			minutes, _ := strconv.Atoi(zone[1] + zone[3])
-			style.Zone, style.Offset, after = after, hours*3600+minutes*60, ""
-		}
-		text = before + clockMark + after
-	}
-	pieces := datePieces.FindAllString(text, -1)
-	var numbers []*string
-	named := false
-	for i, piece := range pieces {
-		if isDigit(piece[0]) {
-			numbers = append(numbers, &pieces[i])
-		} else if layout := nameLayout(piece); layout != "" {
-			pieces[i], named = layout, named || layout[0] == 'J'
-			style.Upper = piece == strings.ToUpper(piece)
-		} else if len([]rune(piece)) > 1 || !strings.Contains(" ,./-T年月日"+clockMark, piece) {
-			return style, false
-		}
-	}
-	if text != clockMark && !layOut(numbers, fieldOrder(text, numbers, named, dayFirst)) {
-		return style, false
-	}
-	style.Layout = strings.Replace(strings.Join(pieces, ""), clockMark, clock, 1)
-	return style, true
-}
-
-func clockLayout(hour, seconds, fraction, half string) (layout string, bareHour bool) {
-	layout = "15:04"
-	if half != "" {
-		layout = "03:04"[2-len(hour):]
-	}
-	if seconds != "" {
-		layout += ":05"
-	}
-	if fraction != "" {
-		layout += fraction[:1] + strings.Repeat("0", len(fraction)-1)
-	}
-	return layout + strings.Replace(strings.Replace(half, "A", "P", 1), "a", "p", 1), half == "" && len(hour) == 1
-}
-
-// nameLayout returns the layout for the English name of a month or a weekday.
-func nameLayout(word string) string {
-	if len(word) >= 3 {
-		for _, layout := range []string{"Jan", "January", "Mon", "Monday"} {
-			if _, err := time.Parse(layout, word); err == nil {
-				return layout
-			}
-		}
-	}
-	return ""
-}
-
-// fieldOrder says what each number of a date is: y, m, d, or c for all three run together.
-func fieldOrder(text string, numbers []*string, namedMonth, dayFirst bool) string {
-	count := len(numbers)
-	yearFirst := count > 0 && len(*numbers[0]) == 4
-	switch {
-	case namedMonth && yearFirst:
-		return "yd"[:min(count, 2)]
-	case namedMonth:
-		return "dy"
-	case count == 1:
-		return "c"
-	case count == 2 && !yearAndMonth.MatchString(text):
-		return ""
-	case yearFirst:
-		return "ymd"[:min(count, 3)]
-	case count == 2:
-		return "my"
-	case dayFirst || strings.Count(text, ".") >= 2: // nobody writes the month first with dots
-		return "dmy"
-	}
-	return "mdy"
-}
-
-// layOut replaces each number by its layout.
-func layOut(numbers []*string, order string) bool {
-	if len(numbers) != len(order) || order == "" {
-		return false
-	}
-	// In 1/25/2024 the day is unpadded as well, though it does not show.
-	bare := slices.ContainsFunc(numbers, func(n *string) bool { return len(*n) == 1 })
-	for i, number := range numbers {
-		switch field, width := order[i], len(*number); {
-		case field == 'c' && (width == 8 || width == 14):
-			*number = "20060102150405"[:width]
-		case field == 'y' && (width == 2 || width == 4):
-			*number = "2006"[4-width:]
-		case (field == 'm' || field == 'd') && width <= 2:
-			layout := map[byte]string{'m': "01", 'd': "02"}[field]
-			if bare && (*number)[0] != '0' {
-				layout = layout[1:]
-			}
-			*number = layout
-		default:
-			return false
-		}
-	}
-	return true
 }
 
 // dateReader reads the cells of one column, which may mix layouts and zones.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,8 +119,15 @@ func decode(name string, cells []string, kind Kind, f Format) (Decoded, error) {
 	if kind == Date && dates.bad > 0 || dates.nearlyComplete() {
 		return d, dates.failure(name, cells, "date")
 	}
+	if some := sample(cells, 50); kind == Auto && share(some, wordyDate.MatchString) > 0.9 && len(slices.Compact(slices.Sorted(slices.Values(some)))) > evidence {
+		return d, &CellError{slices.Index(cells, some[0]), name, fmt.Errorf(
+			"%s looks like a date, but only English months and plain day numbers are read: %w", quote(some[0]), ErrMixedColumn)}
+	}
 	return decodeText(name, cells, f), nil
 }
+
+// wordyDate matches 5 août 2024 and Sept 5th, 2024, which would otherwise pass for identifiers.
+var wordyDate = regexp.MustCompile(`^(?:\d\d?(?:\.|\pL\pL)?[ -](?:de )?\pL{3,}\.?,?[ -](?:de )?|\pL{3,}\.? \d\d?(?:\pL\pL)?,? )(?:19|20)\d\d\b`)
 
 func decodeNumbers(name string, cells []string, kind Kind, f Format) (d Decoded, a attempt, err error) {
 	if kind == Date {

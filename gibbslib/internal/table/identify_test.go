@@ -76,7 +76,8 @@ func fillOnly(pattern string, n uint64) []byte {
 func TestWhatIsNoIdentifier(t *testing.T) {
 	for kind, tests := range map[Kind]string{
 		Number: "x:amount|charges:amount|x:weight|x:millions|x:count|cnt:count|education_num:small|x:epoch|x:long|x:years|x:grid|" +
-			"number_of_patients:count|patient_age:small|account_balance:six digits|revenue:ten digits|phone:flag|has_id:flag|day:row|num_orders:small",
+			"number_of_patients:count|patient_age:small|account_balance:six digits|revenue:ten digits|phone:flag|has_id:flag|day:row|num_orders:small|" +
+			"num_claim:small|login_attempts:small|household:small",
 		Category: "x:words|country:words|product_name:two words|x:cities|x:labels|zip:zip|store_id:small|x:ranges|PhoneService:yes or no|" +
 			"x:answers|Name:species|customer:yes or no|email:yes or no|product_id:labels|code:tagged",
 	} {
@@ -97,7 +98,7 @@ func TestIdentifiersAreReplaced(t *testing.T) {
 		"x:phone": `\(\d{3}\) \d{3}-\d{4}`, "x:e164": `\+\d{12}`, "x:code": `\d{4}-[A-Z]{5}`, "x:tagged": `P\d{5}`, "x:padded": `\d+`,
 		"x:email": `person\d+@example\.com`, "x:uuid": uuidPattern.String(), "x:ip": `240(\.1\d\d){3}`,
 		"x:name": `Person \d+`, "x:given": `Person \d+`, "x:odd name": `Person \d+`, "x:han name": `Person \d+`,
-		"Nachname:words": `Person \d+`, "doctor:words": `Person \d+`, "фамилия:words": `Person \d+`,
+		"Nachname:words": `Person \d+`, "first:words": `Person \d+`, "doctor:words": `Person \d+`, "фамилия:words": `Person \d+`,
 		"x:street": `\d+ Example Street`, "x:sentence": `Text \d+`, "x:few notes": `Text \d+`,
 	} {
 		t.Run(test, func(t *testing.T) {

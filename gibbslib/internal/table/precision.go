@@ -26,7 +26,7 @@ type Precision struct {
 // taken for a habit of the column, and not for chance.
 const evidence = 20
 
-func (p Precision) validate() error {
+func (p *Precision) validatePrecision() error {
 	if p.Decimals < -maxDecimals || p.Decimals > maxDecimals || p.Digits < 0 || p.Digits > 17 || p.Step < 0 || p.Phase < 0 || p.Phase > p.Step || p.Step > 7*day {
 		return errors.New("its precision is out of range")
 	}

@@ -182,7 +182,11 @@ func anyHasPrefix(labels []string, prefix string) bool {
 // the shortest run of characters that opens no real value.
 func shaped(labels []string) StandIn {
 	tag, pattern := commonShape(labels)
-	for cut := 1; cut < len(pattern); cut++ {
+	cut := 1
+	if len(pattern) > 4 && anyHasPrefix(labels, "0") {
+		cut = 2 // leaves room for a leading zero
+	}
+	for ; cut < len(pattern); cut++ {
 		taken := map[string]bool{}
 		for _, label := range labels {
 			taken[strings.ToLower(label[:min(len(tag)+cut, len(label))])] = true

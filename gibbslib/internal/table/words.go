@@ -60,7 +60,7 @@ func unglue(word string) []string {
 
 // Words in the names of columns, in English and some other widely used languages.
 var (
-	idWords     = wordSet("id uid uuid guid identifier identifiant identificador kennung key pk rowid rownames")
+	idWords     = wordSet("id pid uid uuid guid identifier identifiant identificador kennung key pk rowid rownames")
 	numberWords = wordSet("no nr num nbr number nummer numero numer ref reference номер 番号 编号 번호")
 	countWords  = wordSet("of per count cnt anzahl has is")
 	nameWords   = wordSet("name nom nombre nome naam navn namn nimi nev isim nama 名前")
@@ -70,14 +70,15 @@ var (
 		voornaam achternaam fornavn efternavn fornamn efternamn imie nazwisko jmeno prijmeni soyad имя фамилия фио отчество
 		姓名 氏名 이름 성명 الاسم שם`)
 	privateWords = wordSet(`ssn mrn nhs nino iban passport imei imsi msisdn vin cpf dni nif nie curp pesel bsn aadhaar npi
-		personnummer cpr login password token 身份证 身份证号 снилс инн паспорт`)
-	personWords = wordSet(`patient pat pt customer cust client user member employee emp staff student pupil person subject
+		personnummer cpr 身份证 身份证号 снилс инн паспорт`)
+	personWords = wordSet(`patient case customer cust client user member employee student pupil person subject
 		participant respondent account acct card holder cardholder owner author doctor physician nurse provider teacher driver
-		passenger guest buyer seller manager agent rep salesperson applicant candidate donor voter player visitor subscriber
-		sender recipient borrower tenant host reviewer assignee mother father spouse household contact
+		passenger guest buyer seller manager agent salesperson applicant candidate donor voter player visitor subscriber
+		sender recipient borrower tenant host reviewer assignee mother father spouse contact
 		kunde mitarbeiter benutzer konto arzt cliente paciente usuario empleado cuenta paziente utente conto compte
 		utilisateur klant kund pacjent klient клиент пациент 患者 客户 顧客 用户 会員 고객 환자`)
-	recordWords = wordSet(`record row order invoice transaction txn ticket booking reservation session policy claim case
+	recordWords = wordSet(`record row order invoice transaction txn ticket booking reservation session policy claim
+		pat pt emp staff rep household
 		encounter admission loan application serial device badge licence license security insurance tax national medical
 		tracking receipt contract rechnung auftrag bestell versicherung pedido factura commande`)
 	phoneWords = wordSet(`phone telephone tel mobile cell cellphone fax whatsapp telefon telefono telefone telefoon handy
@@ -113,7 +114,7 @@ var (
 		dan daniel daniela dave david deborah deepak dennis diana diego dieter dmitri donald donna dorothy edward elena elizabeth
 		ella emeka emily emma eric erik erin ethan eva eve fatima felix fernando fiona francesca francesco francisco francois frank
 		gabriel gary george giovanni giulia giuseppe grace greg gregory hannah hans harry hassan heather heidi helen helga henry
-		hiroshi hugo ian ibrahim igor ines ingrid irina isabel isabella ivan jack jacob jacques james jan jane janet jason javier
+		hiroshi hugo ian ibrahim igor ines ingrid irina isabel isabella ivan jack jacob jacques james jane janet jason javier
 		jean jeffrey jennifer jens jessica jim joao joe johan johann john jonas jonathan jorge jose joseph joshua juan judy julia
 		julie jurgen justin karen karl katarzyna kate katherine kelly kenji kenneth kevin kimberly klaus kwame larry lars laura
 		lauren lea lena leo liam linda lisa luca lucas lucia lucy luis lukas manuel marc marco margaret maria marie mario mark

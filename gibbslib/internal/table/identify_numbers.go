@@ -1,0 +1,148 @@
+package table
+
+import (
+	"math"
+	"slices"
+	"strconv"
+)
+
+func sortedPresent(values []float64) []float64 {
+	sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	slices.Sort(sorted)
+	return sorted
+}
+
+// numberKind tells amounts from the codes, dates and identifiers that are
+// written as whole numbers. exact has the digits of those too long for a float64.
+func numberKind(c *Column, exact []string) Kind {
+	least, most := bounds(c.Values)
+	style, name := &c.Look.Number, signalOf(c.Name)
+	if least > most || c.Decimals > 0 || style.Prefix+style.Suffix != "" || least < 0 && name != privateID {
+		return Number
+	}
+	if name != privateID && name != contact {
+		if layout, _ := compactDates(c.Values); layout.Layout != "" {
+			return Date
+		}
+	}
+	if name == measure {
+		return Number
+	}
+	distinct := sortedPresent(c.Values)
+	rows := len(distinct)
+	distinct = slices.Compact(distinct)
+	count := len(distinct)
+	if exact != nil {
+		labels, _ := encode(exact)
+		count, exact = len(labels), sample(labels, 200)
+	} else if least >= 1e12 {
+		for i := 0; i < count; i += 1 + count/200 {
+			exact = append(exact, strconv.FormatFloat(distinct[i], 'f', 0, 64))
+		}
+	}
+	switch {
+	case name == privateID && (count > 2 || count == rows || most > 1),
+		c.Look.Unnamed && count == rows,
+		name == contact && distinct[len(distinct)/2] >= 1e5,
+		name == person && (count > 10 || least >= 1000),
+		(name == anyID || name == anyName || name == personal) && rows < 10*count && most > 1,
+		name == numbered && count >= 10 && 10*count >= 9*rows,
+		name == code && count >= 10 && 4*count > 3*rows,
+		len(exact) >= 5 && share(exact, isCardNumber) > 0.9:
+		return Identifier
+	case (name == code || name == anyID) && most > 1, most >= exactBelow && rows >= 10*count:
+		return Category
+	case isEpoch(least, most) || c.Decimals < 0 || style.Group == ",":
+		return Number
+	case count == rows && isSerial(c.Values, distinct):
+		return Identifier
+	case isIssued(distinct) && name == thing:
+		return Category
+	case isIssued(distinct):
+		return Identifier
+	}
+	return Number
+}
+
+// isEpoch reports whether the range is that of recent Unix times, in seconds or finer.
+func isEpoch(least, most float64) bool {
+	for unit := 1.0; unit <= 1e9; unit *= 1000 {
+		if least >= 3e8*unit && most > 1.01e9*unit && most < 2.1e9*unit {
+			return true
+		}
+	}
+	return false
+}
+
+// isSerial reports whether numbers without repeats were counted out: measured
+// ones lying so close together would have repeated by chance.
+func isSerial(values, sorted []float64) bool {
+	n, least, most := float64(len(sorted)), sorted[0], sorted[len(sorted)-1]
+	if least >= 1500 && most <= 2200 || most >= exactBelow { // years
+		return false
+	}
+	if n >= 10 && most-least+1 == n && slices.IsSorted(values) {
+		return true
+	}
+	neighbours := false // a grid such as 0, 10, 20 is a measurement
+	for i := 1; i < len(sorted); i++ {
+		neighbours = neighbours || sorted[i]-sorted[i-1] == 1
+	}
+	expectedRepeats := n * (n - 1) / 2 / (most - least + 1)
+	return neighbours && expectedRepeats > 12
+}
+
+// isIssued reports whether numbers have the fixed length of phone and account
+// numbers. Amounts spread over several lengths, or are round.
+func isIssued(sorted []float64) bool {
+	n := len(sorted)
+	least, most := sorted[n/20], sorted[n-1-n/20]
+	round := 0
+	for _, v := range sorted {
+		if math.Mod(v, 100) == 0 {
+			round++
+		}
+	}
+	shortest, longest := magnitude(least), magnitude(most)
+	switch unit := math.Pow10(shortest - 1); {
+	case n < 3 || 2*round > n || least >= exactBelow || longest > 16:
+		return false
+	case shortest >= 8:
+		return longest == shortest || shortest >= 9 && longest == shortest+1 && n >= evidence
+	default: // shorter ones must also fill their range evenly, which amounts do not
+		return shortest >= 6 && n >= 30 && magnitude(sorted[0]) == magnitude(sorted[n-1]) &&
+			least < 2*unit && most > 9*unit && sorted[n/2] > 4.5*unit
+	}
+}
+
+// isCardNumber checks the length and the Luhn digit.
+func isCardNumber(text string) bool {
+	sum := 0
+	for i := range len(text) {
+		digit := int(text[len(text)-1-i]-'0') << (i % 2)
+		sum += digit/10 + digit%10
+	}
+	return len(text) >= 13 && len(text) <= 19 && sum%10 == 0
+}
+
+// compactDates reads numbers such as 20240131. The style is zero unless all are dates.
+func compactDates(values []float64) (DateStyle, []float64) {
+	least, most := bounds(values)
+	style := DateStyle{Layout: "20060102"}
+	if least > 1e13 {
+		style.Layout, least, most = "20060102150405", least/1e6, most/1e6
+	}
+	if least < 1900_00_00 || most > 2100_00_00 {
+		return DateStyle{}, nil
+	}
+	dates := slices.Clone(values)
+	for i, v := range values {
+		if !math.IsNaN(v) {
+			var ok bool
+			if dates[i], ok = style.parse(strconv.FormatInt(int64(v), 10)); !ok {
+				return DateStyle{}, nil
+			}
+		}
+	}
+	return style, dates
+}
