@@ -16,6 +16,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/jupyter/bin:$(PATH)
 export JUPYTER_DATA_DIR := $(CURDIR)/.tools/data
 export JUPYTER_CONFIG_DIR := $(CURDIR)/.tools/config
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/cache/golangci-lint
 # A notebook's workspace fails under GOWORK=off or -mod=mod.
 unexport GOWORK
 export GOFLAGS := $(filter-out -mod=%,$(shell go env GOFLAGS)) -mod=readonly
