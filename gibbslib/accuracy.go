@@ -1,7 +1,65 @@
 package gibbslib
 
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/judge"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
 // Accuracy is how often an adversary tells synthetic rows from real ones, with
 // a 95% interval. Guessing scores 0.5, so lower is better down to that.
 type Accuracy struct {
 	Mean, Low, High float64
+}
+
+// accuracyOf puts Wilson's interval around a contest's accuracy.
+func accuracyOf(c judge.Contest) Accuracy {
+	const z = 1.96
+	p, n := c.Accuracy, float64(c.Rows)
+	centre, half := (p+z*z/(2*n))/(1+z*z/n), z/(1+z*z/n)*math.Sqrt(max(p*(1-p), 0)/n+z*z/(4*n*n))
+	return Accuracy{Mean: p, Low: centre - half, High: centre + half}
+}
+
+// Adversary trains a random forest and boosted trees to tell synthetic rows from
+// real ones, and returns the better one's five-fold accuracy. The real rows
+// should be ones that the generator never saw. It takes equally many rows of
+// each table, at most 8,000, and leaves identifiers out.
+func Adversary(ctx context.Context, real, synthetic dataframe.DataFrame, seed uint64) (Accuracy, error) {
+	tables, err := alignForJudging(table.Options{}, real, synthetic)
+	if err != nil {
+		return Accuracy{}, err
+	}
+	contest, err := judge.Adversary(ctx, tables[0], tables[1], seed)
+	if err != nil {
+		return Accuracy{}, err
+	}
+	return accuracyOf(contest), nil
+}
+
+// Copies returns the share of other's rows that equal a row of train in every
+// column but the identifiers.
+func Copies(train, other dataframe.DataFrame) (float64, error) {
+	tables, err := alignForJudging(table.Options{}, train, other)
+	if err != nil {
+		return 0, err
+	}
+	return judge.Copies(tables[0], tables[1]), nil
+}
+
+// alignForJudging reads tables in the terms of the first, without their identifiers.
+func alignForJudging(opts table.Options, frames ...dataframe.DataFrame) ([][]table.Column, error) {
+	tables, err := table.Align(frames, opts)
+	for t := range tables {
+		tables[t] = slices.DeleteFunc(tables[t], func(c table.Column) bool { return c.Kind == Identifier })
+		if len(tables[t]) == 0 {
+			return nil, errors.New("every column is an identifier, so there is nothing to compare")
+		}
+	}
+	return tables, err
 }

@@ -157,7 +157,7 @@ func TestReadCSVErrors(t *testing.T) {
 		"a,b\nkg,cm\n1,2\n3,4\n":              "line 2 has words",
 		"a,b\nx,1\ny,2\nTotal,3\n":            "line 4 is a row of totals",
 		"PK\x03\x04abc":                       "not a text file",
-		strings.Repeat("a,", 6000) + "a\n1\n": "the limit is 5000",
+		strings.Repeat("a,", 6000) + "a\n1\n": "the limit is 4000",
 		"a\n" + strings.Repeat("x", 1<<20+1):  "line 2, column 1: the cell is longer",
 	} {
 		if _, _, err := gibbslib.ReadCSV(strings.NewReader(text), gibbslib.ReadOptions{}); err == nil || !strings.Contains(err.Error(), want) {

@@ -9,13 +9,17 @@ import (
 // Encode returns the trees in a compact form that [Decode] reads. With
 // withValues false it leaves out the leaves' predictions, which decode as 0.
 //
-// The form is the task, the flag, and then each tree depth first: a varint 0
-// and perhaps a little-endian float for a leaf, or varints for column+1 and the
-// threshold for a split.
+// The form is a byte for the task, a count of distinct predictions, those as
+// little-endian floats, and then each tree depth first: 0 and the prediction's
+// index for a leaf, or column+1 and the threshold for a split. All are varints.
 func (f *Forest) Encode(withValues bool) []byte {
-	out := []byte{byte(f.task), 0}
+	values := Column{Levels: []float64{0}, Ranks: make([]int32, len(f.values))}
 	if withValues {
-		out[1] = 1
+		values = NewColumn(f.values)
+	}
+	out := binary.AppendUvarint([]byte{byte(f.task)}, uint64(len(values.Levels)))
+	for _, v := range values.Levels {
+		out = binary.LittleEndian.AppendUint64(out, math.Float64bits(v))
 	}
 	var pending []uint32
 	for _, root := range f.roots {
@@ -26,8 +30,8 @@ func (f *Forest) Encode(withValues bool) []byte {
 				out = binary.AppendUvarint(out, uint64(n.column()+1))
 				out = binary.AppendUvarint(out, uint64(n.threshold()))
 				pending = append(pending, at+n.distance()+1, at+n.distance())
-			} else if out = append(out, 0); withValues {
-				out = binary.LittleEndian.AppendUint64(out, math.Float64bits(f.values[n.leaf()]))
+			} else {
+				out = binary.AppendUvarint(append(out, 0), uint64(values.Ranks[n.leaf()]))
 			}
 		}
 	}
@@ -38,15 +42,21 @@ func (f *Forest) Encode(withValues bool) []byte {
 // Damaged data is an error.
 func Decode(data []byte, x []Column) (*Forest, error) {
 	damaged := errors.New("forest: the encoded trees are damaged")
-	if len(data) < 3 || Task(data[0]) > boosting || data[1] > 1 || len(x) > maxColumns {
+	if len(data) < 3 || Task(data[0]) > boosting || len(x) > maxColumns {
 		return nil, damaged
 	}
-	task, withValues, data := Task(data[0]), data[1] == 1, data[2:]
+	task, data := Task(data[0]), data[1:]
 	next := func(limit int) (int, bool) {
 		v, size := binary.Uvarint(data)
 		data = data[max(size, 0):]
 		return int(v), size > 0 && v <= uint64(limit)
 	}
+	count, ok := next(len(data))
+	if !ok || count == 0 || 8*count >= len(data) {
+		return nil, damaged
+	}
+	values := data[:8*count]
+	data = data[8*count:]
 	var trees []tree
 	var pending []int
 	for len(data) > 0 {
@@ -55,16 +65,16 @@ func Decode(data []byte, x []Column) (*Forest, error) {
 			at := pending[len(pending)-1]
 			pending = pending[:len(pending)-1]
 			column, ok := next(len(x))
-			if !ok || column == 0 && withValues && len(data) < 8 {
+			if !ok {
 				return nil, damaged
 			}
 			if column == 0 {
-				value := 0.0
-				if withValues {
-					value, data = math.Float64frombits(binary.LittleEndian.Uint64(data)), data[8:]
+				index, ok := next(count - 1)
+				if !ok {
+					return nil, damaged
 				}
 				t.nodes[at] = leafNode(len(t.values))
-				t.values = append(t.values, value)
+				t.values = append(t.values, math.Float64frombits(binary.LittleEndian.Uint64(values[8*index:])))
 				continue
 			}
 			threshold, ok := next(maxRows)

@@ -41,6 +41,9 @@ type Options struct {
 	Try      int    // how many columns, picked at random, compete for a split
 	Features []int  // the columns to split on; nil means all
 	Seed     uint64 // fixes every random choice
+	// Evidence stops a small node from splitting on noise: the split's
+	// likelihood-ratio statistic must reach it. At 0 any split will do.
+	Evidence float64
 	// Rows, if set, replaces the bootstrap: it lists the distinct rows that a
 	// tree grows on. It is called from several goroutines.
 	Rows func(tree int) []int32

@@ -24,7 +24,7 @@ func friedman(rows int, seed uint64) (x [][]float64, y []float64) {
 		for j := range x {
 			x[j] = append(x[j], r.Float64())
 		}
-		y = append(y, 10*math.Sin(math.Pi*x[0][i]*x[1][i])+20*math.Pow(x[2][i]-0.5, 2)+10*x[3][i]+5*x[4][i]+r.NormFloat64())
+		y = append(y, 10*math.Sin(math.Pi*x[0][i]*x[1][i])+20*(x[2][i]-0.5)*(x[2][i]-0.5)+10*x[3][i]+5*x[4][i]+r.NormFloat64())
 	}
 	return x, y
 }

@@ -11,21 +11,20 @@ import (
 // batch is how many rows descend together.
 const batch = 256
 
-// Descend sends many rows down one tree each. Row i has the ranks
-// ranks[i*stride:], one a column, and at[i] is its tree. On return at[i] is
-// the leaf that the row reached, numbered across the forest.
+// Descend sends many rows down one tree each. For each i in rows, the row has
+// the ranks ranks[i*stride:], one a column, and at[i] is its tree. On return
+// at[i] is the leaf that the row reached, numbered across the forest.
 //
 // One row's descent waits on memory at every level and mispredicts half its
 // branches. Moving a batch down together, without branches, avoids both.
-func (f *Forest) Descend(ranks []int32, stride int, at []int32) {
+func (f *Forest) Descend(ranks []int32, stride int, rows, at []int32) {
 	var walkers [batch]walker
-	for first := 0; first < len(at); first += batch {
-		part := at[first:min(first+batch, len(at))]
-		for i, tree := range part {
-			walkers[i] = walker{node: uint32(f.roots[tree]), row: uint32(i)}
+	for part := range slices.Chunk(rows, batch) {
+		for k, i := range part {
+			walkers[k] = walker{node: uint32(f.roots[at[i]]), row: uint32(i)}
 		}
 		for active := len(part); active > 0; {
-			active = advance(f.nodes, ranks[first*stride:], uint32(stride), walkers[:active], part)
+			active = advance(f.nodes, ranks, uint32(stride), walkers[:active], at)
 		}
 	}
 }
@@ -68,12 +67,12 @@ func (f *Forest) Predict(ctx context.Context, x [][]float64) ([]float64, error) 
 			}
 		}
 		trees := f.Trees()
-		at, votes := make([]int32, len(out)), make([]float64, len(out)*trees)
+		every, at, votes := make([]int32, len(out)), make([]int32, len(out)), make([]float64, len(out)*trees)
 		for t := range trees {
 			for i := range at {
-				at[i] = int32(t)
+				every[i], at[i] = int32(i), int32(t)
 			}
-			f.Descend(ranks, len(x), at)
+			f.Descend(ranks, len(x), every, at)
 			for i, leaf := range at {
 				votes[i*trees+t] = f.values[leaf]
 			}
@@ -84,6 +83,20 @@ func (f *Forest) Predict(ctx context.Context, x [][]float64) ([]float64, error) 
 		return nil
 	})
 	return predictions, err
+}
+
+// PredictRow is Predict for one row, which holds a value for every column.
+func (f *Forest) PredictRow(row []float64) float64 {
+	ranks, votes := make([]int32, len(f.columns)), make([]float64, f.Trees())
+	for j, column := range f.columns {
+		ranks[j] = column.Rank(row[j])
+	}
+	for t := range votes {
+		at := []int32{int32(t)}
+		f.Descend(ranks, 0, []int32{0}, at)
+		votes[t] = f.values[at[0]]
+	}
+	return f.combine(votes)
 }
 
 func (f *Forest) combine(votes []float64) float64 {

@@ -27,6 +27,9 @@ const (
 	wideTop    = 1 << 24          // the largest wide target
 	wideWeight = 0xffff           // the most weight that a bin can count
 	weightMask = 0xffff
+
+	// A larger node splits without evidence, which may show only further down.
+	smallNode = 100
 )
 
 // A voter is a row as the histograms see it.
@@ -130,11 +133,30 @@ func (g *grower) chooseSplit(rows []sample, firstSpan int) (best split, ok bool)
 		}
 		return best, false
 	}
+	if g.Evidence > 0 && weight < smallNode && g.evidence(best.gain, total, lanes) < g.Evidence {
+		return best, false
+	}
 	if !lanes {
 		best.gain *= (high - low) / wideTop * (high - low) / wideTop
 	}
 	best.gain *= float64(every) / float64(total&weightMask)
 	return best, true
+}
+
+// evidence returns n·log(error before / error after) for a split with this gain.
+func (g *grower) evidence(gain float64, total uint64, lanes bool) float64 {
+	square := func(packed uint64) float64 {
+		a, b, c := float64(packed>>16), 0.0, 0.0
+		if lanes {
+			a, b, c = float64(packed>>16&weightMask), float64(packed>>32&weightMask), float64(packed>>48)
+		}
+		return (a*a + b*b + c*c) / float64(packed&weightMask)
+	}
+	before, n := -square(total), float64(total&weightMask)
+	for _, v := range g.voters {
+		before += square(v.packed)
+	}
+	return n * math.Log(before/max(before-gain/n, 0))
 }
 
 // tighten makes the spans exact, and reports whether that changed any.

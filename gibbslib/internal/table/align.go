@@ -99,3 +99,13 @@ func (c *Column) adopt(d Decoded) []float64 {
 	c.Labels = index.labels
 	return d.Values
 }
+
+// Like reads df in the terms of columns that are already known. Labels that
+// they lack get numbers past theirs.
+func Like(known []Column, df dataframe.DataFrame, f Format) ([]Column, error) {
+	known = slices.Clone(known)
+	for j := range known {
+		known[j].Labels = slices.Clip(known[j].Labels)
+	}
+	return alignWith(known, df, f)
+}

@@ -12,8 +12,8 @@ import (
 
 // The largest table that is accepted.
 const (
-	MaxColumns   = 5_000
-	MaxRows      = 50_000_000
+	MaxColumns   = 4_000
+	MaxRows      = 8_000_000
 	MaxCellBytes = 1 << 20
 	MaxRowBytes  = 32 << 20
 )

@@ -1,0 +1,107 @@
+package gibbslib
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// A Method is a way to turn forests into a generator.
+type Method int
+
+const (
+	// Default starts each chain at a training row and replaces every cell with
+	// the smoothed value of another row in the same leaf. It keeps missing
+	// values and the table's rules, and guards against copies.
+	Default Method = iota
+	// Article follows "Gibbs sampling and generative models": 100 fully grown
+	// trees a column, one random tree's prediction an update, and 12 sweeps.
+	// It is for learning. It returns real rows, and no missing numbers.
+	Article
+)
+
+// FitOptions steer Fit. The zero value is the default method.
+type FitOptions struct {
+	Method   Method
+	Seed     uint64
+	Format   Format          // from ReadCSV, so that the model writes alike
+	Kinds    map[string]Kind // overrides what columns are taken for, by name
+	Progress Progress
+}
+
+// A Model makes synthetic rows. It holds the training table's values, apart
+// from identifiers and rare labels, so keep it as private as the table.
+// It is safe for concurrent use.
+type Model struct {
+	engine *sweep.Model
+	format Format
+}
+
+// Fit learns how each column of df depends on the others. The same table and
+// options give the same model on any number of cores.
+func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, error) {
+	if opts.Method != Default && opts.Method != Article {
+		return nil, fmt.Errorf("unknown method %d", opts.Method)
+	}
+	columns, err := learnable(df, table.Options{Format: opts.Format, Kinds: opts.Kinds})
+	if err != nil {
+		return nil, err
+	}
+	engine, err := sweep.Fit(ctx, columns, opts.Method == Article, opts.Seed, opts.Progress)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{engine, opts.Format}, nil
+}
+
+func learnable(df dataframe.DataFrame, opts table.Options) ([]table.Column, error) {
+	if df.Err == nil && df.Nrow() == 1 {
+		return nil, errors.New("the table has only one row, and there is nothing to learn from fewer than two")
+	}
+	return table.FromFrame(df, opts)
+}
+
+// Rows returns how many rows the model learned from.
+func (m *Model) Rows() int { return m.engine.Rows() }
+
+// Columns says what each column was taken for, one row each: its name, its
+// kind, how many values are missing, and a note on anything done to it.
+func (m *Model) Columns() dataframe.DataFrame {
+	var names, kinds, notes []string
+	var missing []int
+	for _, c := range m.engine.Columns {
+		names, kinds, notes = append(names, c.Name), append(kinds, c.Kind.String()), append(notes, c.Note)
+		missing = append(missing, len(c.Values)-len(present(c.Values)))
+	}
+	return dataframe.New(
+		series.New(names, series.String, "column"), series.New(kinds, series.String, "kind"),
+		series.New(missing, series.Int, "missing"), series.New(notes, series.String, "note"))
+}
+
+func present(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
+
+// Notes tells the user, in a line each, what was done to columns and which
+// rules the output keeps.
+func (m *Model) Notes() []string {
+	var notes []string
+	for _, c := range m.engine.Columns {
+		if c.Note != "" {
+			notes = append(notes, fmt.Sprintf("column %q: %s", c.Name, c.Note))
+		}
+	}
+	for _, rule := range m.engine.Rules {
+		notes = append(notes, "rule kept: "+rule.Describe(m.engine.Columns))
+	}
+	if m.engine.Article() {
+		notes = append(notes, "the article's method returns some real rows and no missing numbers: do not use it on private data")
+	}
+	return notes
+}

@@ -1,0 +1,174 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+const (
+	maxQueries   = 2000
+	maxReference = 100_000 // rows of each real table that are searched
+	nearShare    = 0.05
+)
+
+// Nearness compares synthetic rows' distances to training and holdout rows.
+// A distance sums rank gaps over numbers, and 1 for each label that differs.
+type Nearness struct {
+	Closeness         float64 // share nearer to a training row than to a holdout row; ties count half
+	NearCopies        float64 // share as near to a training row as the nearest 5% of holdout rows
+	NaturalNearCopies float64 // that share among holdout rows: 5%, or more with ties
+	Rows              int     // how many synthetic rows were measured
+}
+
+// Near measures nearness, on equally many training and holdout rows.
+func Near(ctx context.Context, train, holdout, synthetic []table.Column, seed uint64) (Nearness, error) {
+	random := rand.New(rand.NewPCG(seed, 1))
+	n := min(len(train[0].Values), len(holdout[0].Values), maxReference)
+	space, points := embed(Pick(train, n, random), Pick(holdout, n, random), Pick(synthetic, maxQueries, random))
+	queries, fresh := points[2*n:], slices.Clone(points[n:][:min(n, maxQueries)])
+	var trees [2]*kdTree
+	_ = parallel.Each(context.Background(), 2, func(side int) error {
+		trees[side] = space.index(points[side*n:][:n])
+		return nil
+	})
+	toTrain, toHoldout, natural := make([]float32, len(queries)), make([]float32, len(queries)), make([]float32, len(fresh))
+	err := parallel.Each(ctx, max(len(queries), len(fresh)), func(i int) error {
+		if i < len(queries) {
+			toTrain[i], toHoldout[i] = space.nearest(trees[0], queries[i]), space.nearest(trees[1], queries[i])
+		}
+		if i < len(fresh) {
+			natural[i] = space.nearest(trees[0], fresh[i])
+		}
+		return nil
+	})
+	slices.Sort(natural)
+	limit := natural[int(nearShare*float64(len(natural)-1))]
+	within := func(distances []float32) float64 {
+		far := func(d float32) bool { return d > limit }
+		return float64(len(slices.DeleteFunc(slices.Clone(distances), far))) / float64(len(distances))
+	}
+	result := Nearness{NearCopies: within(toTrain), NaturalNearCopies: within(natural), Rows: len(queries)}
+	for i := range queries {
+		result.Closeness += float64(1+cmp.Compare(toHoldout[i], toTrain[i])) / 2 / float64(len(queries))
+	}
+	return result, err
+}
+
+// A space holds the most that each coordinate adds to a distance. Labels are
+// whole numbers, so a cap of 1 makes their gap a mismatch.
+type space []float32
+
+// embed turns the tables' rows into points: labels as they are, numbers as
+// their rank among all rows, from 0 to 1, and missing numbers as -0.5.
+func embed(tables ...[]table.Column) (space, [][]float32) {
+	caps := make(space, len(tables[0]))
+	var points [][]float32
+	for j := range caps {
+		var values []float64
+		for _, t := range tables {
+			values = append(values, t[j].Values...)
+		}
+		if j == 0 {
+			points = slices.Collect(slices.Chunk(make([]float32, len(values)*len(caps)), len(caps)))
+		}
+		column := forest.NewColumn(values)
+		place := make([]float32, len(column.Levels))
+		for _, rank := range column.Ranks {
+			place[rank]++
+		}
+		below, present := float32(0), float32(len(values))
+		for rank, count := range place {
+			switch {
+			case tables[0][j].Kind == table.Category:
+				place[rank], caps[j] = float32(rank), 1
+			case math.IsNaN(column.Levels[rank]):
+				place[rank], present = -0.5, present-count
+			default:
+				place[rank], caps[j] = (below+(count+1)/2)/present, 2
+				below += count
+			}
+		}
+		for i, rank := range column.Ranks {
+			points[i][j] = place[rank]
+		}
+	}
+	return caps, points
+}
+
+// A kdTree is a leaf of points, or two halves parted along an axis.
+type kdTree struct {
+	points     []float32
+	axis       int
+	edges      [2]float32 // the lower half's top and the upper half's bottom
+	low, upper *kdTree
+}
+
+func (s space) index(points [][]float32) *kdTree {
+	t, widest := &kdTree{}, float32(0)
+	for j, most := range s {
+		var spread float32
+		for i := 1; i < len(points); i += 1 + len(points)/32 {
+			spread += gap(points[i][j], points[i/2][j], most)
+		}
+		if spread > widest {
+			t.axis, widest = j, spread
+		}
+	}
+	if len(points) <= 24 || widest == 0 {
+		t.points = slices.Concat(points...)
+		return t
+	}
+	slices.SortFunc(points, func(a, b []float32) int { return cmp.Compare(a[t.axis], b[t.axis]) })
+	// Cutting between unequal values lets a search skip one half.
+	cut := len(points) / 2
+	for step := 1; points[cut-1][t.axis] == points[cut][t.axis]; step++ {
+		cut = min(max(len(points)/2+step/2*(step%2*2-1), 1), len(points)-1)
+	}
+	t.edges = [2]float32{points[cut-1][t.axis], points[cut][t.axis]}
+	t.low, t.upper = s.index(points[:cut]), s.index(points[cut:])
+	return t
+}
+
+func gap(a, b, most float32) float32 {
+	d := math.Float32bits(a-b) &^ (1 << 31)
+	return math.Float32frombits(min(d, math.Float32bits(most))) // bits order as the values do, without a branch
+}
+
+func (s space) nearest(root *kdTree, query []float32) float32 {
+	best, gaps := float32(math.MaxFloat32), make([]float32, len(s))
+	var visit func(t *kdTree, bound float32)
+	visit = func(t *kdTree, bound float32) {
+		if t.low == nil {
+			for point := range slices.Chunk(t.points, len(s)) {
+				var distance float32
+				for j, most := range s {
+					distance += gap(point[j], query[j], most)
+				}
+				if distance < best {
+					best = distance
+				}
+			}
+			return
+		}
+		near, far, edge := t.low, t.upper, t.edges[1]
+		if query[t.axis] > (t.edges[0]+t.edges[1])/2 {
+			near, far, edge = far, near, t.edges[0]
+		}
+		visit(near, bound)
+		before := gaps[t.axis]
+		gaps[t.axis] = gap(query[t.axis], edge, s[t.axis])
+		if bound += gaps[t.axis] - before; bound < best {
+			visit(far, bound)
+		}
+		gaps[t.axis] = before
+	}
+	visit(root, 0)
+	return best
+}

@@ -1,0 +1,47 @@
+// Package rowhash finds equal rows by a 64-bit hash that never varies between
+// runs or machines.
+package rowhash
+
+import (
+	"math"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// Mix scrambles x. It is SplitMix64's output function.
+func Mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// Add extends a row's hash, which starts at 0, by its next cell.
+func Add(hash uint64, v float64) uint64 {
+	if math.IsNaN(v) {
+		v = math.Inf(1)
+	}
+	return Mix(hash + 1 + math.Float64bits(v+0)) // adding 0 turns -0 into 0
+}
+
+// All returns the hash of every row, leaving identifiers out.
+func All(columns []table.Column) []uint64 {
+	hashes := make([]uint64, len(columns[0].Values))
+	for _, c := range columns {
+		if c.Kind == table.Identifier {
+			continue
+		}
+		for i, v := range c.Values {
+			hashes[i] = Add(hashes[i], v)
+		}
+	}
+	return hashes
+}
+
+// Count returns how many rows have each hash.
+func Count(columns []table.Column) map[uint64]int32 {
+	counts := make(map[uint64]int32, len(columns[0].Values))
+	for _, hash := range All(columns) {
+		counts[hash]++
+	}
+	return counts
+}

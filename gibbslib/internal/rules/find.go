@@ -1,0 +1,160 @@
+package rules
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// falseAlarms bounds the chance that independent columns yield any rule.
+const falseAlarms = 1e-4
+
+type finder struct {
+	columns []table.Column
+	ranked  []forest.Column
+	rows    []int   // the distinct rows, shuffled, since a repeated record is no evidence
+	limit   float64 // the log of the largest chance that counts as ruled out
+}
+
+// Find returns the rules that hold in every row and that chance cannot explain.
+// ranked holds the same columns, ranked.
+func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) ([]Rule, error) {
+	f := finder{columns: columns, ranked: ranked, limit: math.Log(falseAlarms / float64(len(columns)*len(columns)))}
+	// A row that many hold is a common case, not a repeated record.
+	const crowd = 5
+	hashes, counts := rowhash.All(columns), rowhash.Count(columns)
+	for i, hash := range hashes {
+		if count := counts[hash]; count > 0 {
+			f.rows = append(f.rows, i)
+			if count < crowd {
+				counts[hash] = 0
+			}
+		}
+	}
+	random := rand.New(rand.NewPCG(0, 0))
+	random.Shuffle(len(f.rows), func(a, b int) { f.rows[a], f.rows[b] = f.rows[b], f.rows[a] })
+
+	// Sources with more values come first, so they are the ones that derive.
+	var varied []int
+	for j, c := range columns {
+		if c.Kind != table.Identifier && len(f.present(j)) > 1 {
+			varied = append(varied, j)
+		}
+	}
+	slices.SortStableFunc(varied, func(a, b int) int { return len(ranked[b].Levels) - len(ranked[a].Levels) })
+	found := make([][]Rule, len(varied))
+	err := parallel.Each(ctx, len(varied), func(n int) error {
+		source := varied[n]
+		seen := make([]int32, len(ranked[source].Levels))
+		for _, target := range varied {
+			if target == source {
+				continue
+			}
+			if f.determines(source, target, seen) {
+				found[n] = append(found[n], Rule{Kind: Lookup, Target: target, Sources: []int{source}})
+			} else if rule, ok := f.order(source, target); ok {
+				found[n] = append(found[n], rule)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	sums, err := f.sums(ctx, varied)
+	return append(sums, slices.Concat(found...)...), err
+}
+
+// present returns column j's distinct values, without the missing one.
+func (f *finder) present(j int) []float64 {
+	levels := f.ranked[j].Levels
+	if math.IsNaN(levels[0]) {
+		return levels[1:]
+	}
+	return levels
+}
+
+// determines uses seen, all zero before and after, for each source level's target.
+func (f *finder) determines(source, target int, seen []int32) bool {
+	from, to := f.ranked[source], f.ranked[target]
+	// A mostly unique column determines nothing.
+	if 2*len(from.Levels) > len(f.rows) {
+		return false
+	}
+	defer clear(seen)
+	both := func(i int) bool { return !math.IsNaN(f.columns[source].Values[i] + f.columns[target].Values[i]) }
+	for _, i := range f.rows {
+		if known := &seen[from.Ranks[i]]; both(i) {
+			if *known != 0 && *known != to.Ranks[i]+1 {
+				return false
+			}
+			*known = to.Ranks[i] + 1
+		}
+	}
+	groups, shares, rows := make([]int, len(from.Levels)), make([]float64, len(to.Levels)), 0.0
+	for _, i := range f.rows {
+		if both(i) {
+			groups[from.Ranks[i]]++
+			shares[to.Ranks[i]]++
+			rows++
+		}
+	}
+	// By chance, a group of n rows all share a target with probability Σ pⁿ.
+	logChance := 0.0
+	for _, size := range groups {
+		if size > 1 && logChance > f.limit {
+			chance := 0.0
+			for _, count := range shares {
+				chance += math.Pow(count/rows, float64(size))
+			}
+			logChance += math.Log(chance)
+		}
+	}
+	return logChance <= f.limit
+}
+
+func (f *finder) order(source, target int) (Rule, bool) {
+	kind, lows, highs := f.columns[source].Kind, f.present(source), f.present(target)
+	// Columns whose ranges do not overlap keep their order unaided.
+	if kind == table.Category || kind != f.columns[target].Kind || lows[len(lows)-1] < highs[0] {
+		return Rule{}, false
+	}
+	low, high := f.columns[source].Values, f.columns[target].Values
+	rule := Rule{Kind: Order, Target: target, Sources: []int{source}, Strict: true}
+	for _, i := range f.rows {
+		if high[i] < low[i] {
+			return Rule{}, false
+		}
+		rule.Strict = rule.Strict && high[i] != low[i]
+	}
+	return rule, f.beyondChance(0, func(i, other int) (known, holds bool) {
+		return !math.IsNaN(low[i] + high[i] + high[other]), high[other] > low[i] || high[other] == low[i] && !rule.Strict
+	})
+}
+
+// beyondChance asks how often a rule would break if each row took its target
+// from another row. The rule's fitted numbers excuse as many breaks.
+func (f *finder) beyondChance(fitted int, check func(i, other int) (known, holds bool)) bool {
+	rounds := 1 + 20000/len(f.rows)
+	var tried, broken, rows float64
+	for n, i := range f.rows {
+		if known, _ := check(i, i); known {
+			rows++
+		}
+		for round := range min(rounds, len(f.rows)) {
+			if known, holds := check(i, f.rows[(n+round+1)%len(f.rows)]); known {
+				tried++
+				if !holds {
+					broken++
+				}
+			}
+		}
+	}
+	return rows*broken/tried > float64(fitted) && (rows-float64(fitted))*math.Log1p(-broken/(tried+1)) <= f.limit
+}

@@ -1,0 +1,84 @@
+// Package rules finds exact relations that hold in every row of a table, and
+// keeps them true while a row changes.
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// Kind is the form of a rule.
+type Kind uint8
+
+// The forms. Each binds only where all of the rule's cells are present.
+const (
+	Order  Kind = iota // target >= source, or > if Strict
+	Lookup             // the source's value determines the target's
+	Sum                // target = Offset + the sources times their Weights
+)
+
+// A Rule ties a target column to its sources. It is plain data, to be saved.
+type Rule struct {
+	Kind    Kind
+	Target  int
+	Sources []int
+	Strict  bool      `cbor:",omitempty"`
+	Weights []float64 `cbor:",omitempty"`
+	Offset  float64   `cbor:",omitempty"`
+}
+
+// Describe states the rule in the table's own names.
+func (r Rule) Describe(columns []table.Column) string {
+	target, source := columns[r.Target].Name, columns[r.Sources[0]].Name
+	switch {
+	case r.Kind == Lookup:
+		return source + " determines " + target
+	case r.Kind == Order && r.Strict:
+		return target + " > " + source
+	case r.Kind == Order:
+		return target + " >= " + source
+	}
+	var terms []string
+	for k, j := range r.Sources {
+		switch name := columns[j].Name; r.Weights[k] {
+		case 1:
+			terms = append(terms, name)
+		case -1:
+			terms = append(terms, "-"+name)
+		default:
+			terms = append(terms, fmt.Sprintf("%g × %s", r.Weights[k], name))
+		}
+	}
+	if r.Offset != 0 {
+		terms = append(terms, fmt.Sprintf("%g", r.Offset))
+	}
+	return target + " = " + strings.ReplaceAll(strings.Join(terms, " + "), " + -", " - ")
+}
+
+// Validate checks a rule from an untrusted file against its table.
+func (r Rule) Validate(columns []table.Column) error {
+	outside := func(j int) bool {
+		return j < 0 || j >= len(columns) || r.Kind == Sum && columns[j].Kind == table.Category
+	}
+	if r.Kind > Sum || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
+		r.Kind == Sum && len(r.Weights) != len(r.Sources) {
+		return errors.New("a rule is malformed")
+	}
+	return nil
+}
+
+// sum returns a Sum's right side, and the error that floating point may add.
+func (r Rule) sum(row []float64) (value, slack float64) {
+	value = r.Offset
+	for k, j := range r.Sources {
+		term := float64(r.Weights[k] * row[j]) // the conversion forbids a fused multiply-add
+		value += term
+		slack += math.Abs(term)
+	}
+	return value, 1e-14 * (slack + math.Abs(r.Offset))
+}

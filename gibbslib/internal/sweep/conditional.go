@@ -1,0 +1,256 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+)
+
+// A conditional draws one column given the others.
+type conditional struct {
+	forest *forest.Forest
+
+	// The article's method takes the leaf's prediction.
+	leafLevel []int32
+
+	// The default method takes the value of a donor: a training row in the leaf.
+	trend     Trend
+	anchor    Anchor
+	donors    []int32 // leaf after leaf
+	leafStart []int32 // by leaf, and one past
+}
+
+// grewOn reports whether a tree was grown on a training row. Trees come in
+// pairs that part the rows at random. The other half are the tree's donors, so
+// a leaf's spread is not flattered by the search for its splits.
+func grewOn(tree int, row int32) bool {
+	return int(rowhash.Mix(uint64(row)<<8+uint64(tree/2)+1)>>63) != tree%2
+}
+
+// targetRows lists the rows that column j's forest learns from.
+func (m *Model) targetRows(j int) []int32 {
+	s := &m.scales[j]
+	skipGaps := m.recipe.filling || m.recipe.article && s.ordered()
+	rows := make([]int32, 0, m.rows)
+	for i, level := range s.ranked.Ranks {
+		if !skipGaps || level >= s.first {
+			rows = append(rows, int32(i))
+		}
+	}
+	return rows
+}
+
+// thin returns about n of the rows, evenly spread.
+func thin(rows []int32, n int) []int32 {
+	if len(rows) <= n {
+		return rows
+	}
+	kept := make([]int32, n)
+	for k := range kept {
+		kept[k] = rows[k*len(rows)/n+scaled(hash(uint64(k)), len(rows)/n)]
+	}
+	return kept
+}
+
+func (m *Model) fitConditional(ctx context.Context, j int, seed uint64) (err error) {
+	own, c, rows := &m.scales[j], &m.conditionals[j], m.targetRows(j)
+	opts := m.recipe.Options
+	opts.Seed, opts.Features = seed, m.predictors(j)
+	y := make([]float64, m.rows)
+	for i, level := range own.ranked.Ranks {
+		switch {
+		case !own.ordered():
+			y[i], opts.Task = float64(level), forest.Classification
+		case m.recipe.article:
+			y[i] = own.Values[i]
+		case level < own.first:
+			y[i], opts.Task = -0.5*float64(own.present), forest.Distribution
+		default:
+			y[i], opts.Task = own.middle(level), forest.Distribution
+		}
+	}
+	if m.recipe.article {
+		x, y := subset(m.features, y, rows)
+		if c.forest, err = forest.Fit(ctx, x, y, opts); err != nil {
+			return err
+		}
+		return m.readLeaves(j, nil)
+	}
+
+	c.trend = m.fitTrend(j, opts.Features)
+	if opts.Features, err = m.screen(ctx, y, rows, opts, c.trend.Partners); err != nil {
+		return err
+	}
+	trend := m.trendColumn(j)
+	opts.Features = append(opts.Features, len(m.features))
+	opts.Rows = func(tree int) []int32 {
+		return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !grewOn(tree, row) })
+	}
+	if c.forest, err = forest.Fit(ctx, append(slices.Clip(m.features), trend), y, opts); err != nil {
+		return err
+	}
+	if err := m.readLeaves(j, trend.Ranks); err != nil {
+		return err
+	}
+	c.anchor = m.findAnchor(j)
+	return nil
+}
+
+// predictors lists the columns that column j is drawn from. Those that follow
+// from it by a rule would give it away, and the chain would never move.
+func (m *Model) predictors(j int) []int {
+	predictors, followers := []int{}, m.keeper.Followers(j)
+	for f := range m.scales {
+		if f != j && len(m.scales[f].score) > 1 && (m.recipe.filling || !slices.Contains(followers, f)) {
+			predictors = append(predictors, f)
+		}
+	}
+	return predictors
+}
+
+func subset(x []forest.Column, y []float64, rows []int32) ([]forest.Column, []float64) {
+	if len(rows) == len(y) {
+		return x, y
+	}
+	x, kept := slices.Clone(x), make([]float64, len(rows))
+	for f := range x {
+		ranks := make([]int32, len(rows))
+		for n, row := range rows {
+			ranks[n], kept[n] = x[f].Ranks[row], y[row]
+		}
+		x[f].Ranks = ranks
+	}
+	return x, kept
+}
+
+// screen keeps a wide table's cost linear in its columns. It keeps the trend's
+// partners, and the features that a small trial forest found most useful.
+func (m *Model) screen(ctx context.Context, y []float64, rows []int32, opts forest.Options, partners []int) ([]int, error) {
+	const enough, trialRows = 32, 2000
+	if len(opts.Features) <= enough {
+		return opts.Features, nil
+	}
+	x, y := subset(m.features, y, thin(rows, trialRows))
+	opts.Trees, opts.MinLeaf = 2, 1+len(y)/50
+	trial, err := forest.Fit(ctx, x, y, opts)
+	if err != nil {
+		return nil, err
+	}
+	gains := trial.Importance()
+	others := slices.DeleteFunc(opts.Features, func(f int) bool { return slices.Contains(partners, f) })
+	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(gains[b], gains[a]) })
+	return append(others[:enough-trendPartners], partners...), nil
+}
+
+func (m *Model) trendColumn(j int) forest.Column {
+	column := forest.Column{Levels: make([]float64, trendLevels), Ranks: make([]int32, m.rows)}
+	for i := range column.Ranks {
+		column.Ranks[i] = m.conditionals[j].trend.at(m.scales, m.levelsOf(int32(i)))
+	}
+	return column
+}
+
+var errLeaves = errors.New("the trees do not match the table")
+
+// readLeaves works out what each leaf of column j's forest offers a chain.
+func (m *Model) readLeaves(j int, trend []int32) error {
+	own, c := &m.scales[j], &m.conditionals[j]
+	if !m.recipe.article {
+		return m.gatherDonors(j, trend)
+	}
+	c.leafLevel = make([]int32, len(c.forest.LeafValues()))
+	levelOf := newLevelCache(own.ranked)
+	for leaf, v := range c.forest.LeafValues() {
+		if own.ordered() {
+			c.leafLevel[leaf] = levelOf(v)
+		} else if c.leafLevel[leaf] = int32(v); !(v >= 0 && v < float64(len(own.score))) {
+			return errLeaves
+		}
+	}
+	return nil
+}
+
+// newLevelCache returns column.Rank with a memory, as most leaves repeat a value.
+func newLevelCache(column forest.Column) func(float64) int32 {
+	var levels [1 << 12]int32
+	return func(v float64) int32 {
+		slot := &levels[rowhash.Add(0, v)%uint64(len(levels))]
+		if column.Levels[*slot] != v {
+			*slot = column.Rank(v)
+		}
+		return *slot
+	}
+}
+
+// gatherDonors lists each leaf's donors. A leaf with too few of the rows that
+// its tree did not grow on takes the others as well.
+func (m *Model) gatherDonors(j int, trend []int32) error {
+	const chunk = 1024
+	c, rows, stride := &m.conditionals[j], m.targetRows(j), len(m.scales)+1
+	trees, leaves := c.forest.Trees(), len(c.forest.LeafValues())
+	leafOf, unseen := make([]int32, trees*len(rows)), make([]int32, leaves)
+	ranks, every := make([]int32, chunk*stride), sequence(chunk)
+	for first := 0; first < len(rows); first += chunk {
+		part := rows[first:min(first+chunk, len(rows))]
+		for n, row := range part {
+			copy(ranks[n*stride:], m.levelsOf(row))
+			ranks[(n+1)*stride-1] = trend[row]
+		}
+		for tree := range trees {
+			at := leafOf[tree*len(rows)+first:][:len(part)]
+			for n := range at {
+				at[n] = int32(tree)
+			}
+			c.forest.Descend(ranks, stride, every[:len(part)], at)
+			for n, leaf := range at {
+				if !grewOn(tree, part[n]) {
+					unseen[leaf]++
+				}
+			}
+		}
+	}
+	fewest := int32(knob("POOL", 2))
+	if m.recipe.filling {
+		fewest = int32(knob("IPOOL", 1e9))
+	}
+	eachDonor := func(do func(leaf, row int32)) {
+		for tree := range trees {
+			for n, leaf := range leafOf[tree*len(rows):][:len(rows)] {
+				if unseen[leaf] < fewest || !grewOn(tree, rows[n]) {
+					do(leaf, rows[n])
+				}
+			}
+		}
+	}
+	ends := make([]int32, leaves+2)
+	eachDonor(func(leaf, _ int32) { ends[leaf+2]++ })
+	for leaf := range leaves {
+		if ends[leaf+2] == 0 {
+			return errLeaves
+		}
+		ends[leaf+2] += ends[leaf+1]
+	}
+	c.donors, c.leafStart = make([]int32, ends[leaves+1]), ends[:leaves+1]
+	eachDonor(func(leaf, row int32) {
+		c.donors[ends[leaf+1]] = row
+		ends[leaf+1]++
+	})
+	return nil
+}
+
+func (c *conditional) donorsOf(leaf int32) []int32 {
+	return c.donors[c.leafStart[leaf]:c.leafStart[leaf+1]]
+}
+
+// sequence returns 0, 1, … n-1.
+func sequence(n int) []int32 {
+	all := make([]int32, n)
+	for i := range all {
+		all[i] = int32(i)
+	}
+	return all
+}

@@ -1,0 +1,119 @@
+package sweep
+
+import (
+	"context"
+	"math"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// crowd is how many training rows must be alike for that row to be nobody's.
+const crowd = 5
+
+// A guard keeps training rows out of the output.
+//
+// That cannot be absolute. Where the columns allow few combinations, fresh real
+// rows match training rows too, and refusing them all would distort the shares
+// and show by absence who is there. So matches pass at their natural rate.
+type guard struct {
+	counts    map[uint64]int32 // of training rows, by hash
+	secret    uint64           // keeps the order of origins from anyone without the table
+	tolerance float64          // the chance that a match with less than a crowd may pass
+}
+
+func newGuard(columns []table.Column) guard {
+	g := guard{counts: rowhash.Count(columns)}
+	for row := range g.counts {
+		g.secret += row
+	}
+	return g
+}
+
+// matches returns how many training rows equal chain i.
+func (b *chains) matches(i int32) int32 {
+	h := uint64(0)
+	for j, v := range b.row(i) {
+		if b.Columns[j].Kind != table.Identifier {
+			h = rowhash.Add(h, v)
+		}
+	}
+	return b.guard.counts[h]
+}
+
+// calibrateGuard compares how often chains land on a training row with how
+// often a training row has a twin, which is Good and Turing's estimate for a
+// fresh row. Both must be common: twins alone are just repeated records.
+func (m *Model) calibrateGuard(ctx context.Context) error {
+	const (
+		pilots    = 2000
+		common    = 0.03 // below this rate, refusing every match costs little
+		saturated = 0.75 // above it, there is next to nowhere else to go
+	)
+	if m.recipe.article {
+		return nil
+	}
+	p, err := m.newPlan(Request{})
+	if err != nil {
+		return err
+	}
+	b := p.newChains()
+	active := p.start(b, 0, pilots)
+	if err := b.sweep(ctx, active, true); err != nil {
+		return err
+	}
+	var onCrowd, onFew, crowded, twinned float64
+	for _, i := range active {
+		if n := b.matches(i); n >= crowd {
+			onCrowd++
+		} else if n > 0 {
+			onFew++
+		}
+	}
+	for _, n := range m.guard.counts {
+		if n > crowd { // one row left out, a crowd remains
+			crowded += float64(n)
+		} else if n > 1 {
+			twinned += float64(n)
+		}
+	}
+	onCrowd, onFew = onCrowd/pilots, onFew/pilots
+	crowded, twinned = crowded/float64(m.rows), twinned/float64(m.rows)
+	natural := crowded + twinned
+	natural -= 3 * math.Sqrt(natural*max(1-natural, 0)/float64(m.rows))
+	switch {
+	case onCrowd+onFew >= saturated && (natural >= saturated || onFew >= saturated):
+		m.guard.tolerance = 1
+	case min(onFew, twinned) >= common:
+		// A refused chain tries again, so this is the rate that it ends up with.
+		m.guard.tolerance = min(max((natural*(1-onCrowd-onFew)/(1-natural)-onCrowd)/onFew, 0), 1)
+	}
+	return nil
+}
+
+// releases reports whether chain i may be output.
+func (b *chains) releases(i int32) bool {
+	row := b.row(i)
+	if b.limits != nil {
+		for j, v := range row {
+			if !b.allows(j, v) || !b.scales[j].inRange(v) {
+				return false
+			}
+		}
+		if !b.keeper.Hold(row) {
+			return false
+		}
+	}
+	if b.recipe.article || b.guard.tolerance == 1 {
+		return true
+	}
+	// Refused draws must not leave the origin's own unique value in place.
+	own := b.levelsOf(b.origins[i])
+	for _, j := range b.order {
+		if s := &b.scales[j]; row[j] == s.ranked.Levels[own[j]] && s.count(own[j]) == 1 && !b.rowFixed(i)[j] {
+			return false
+		}
+	}
+	n := b.matches(i)
+	return n == 0 || n >= crowd || b.streams[i].uniform() < b.guard.tolerance
+}

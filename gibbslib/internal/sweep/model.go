@@ -1,0 +1,162 @@
+// Package sweep is the Gibbs sampler for tables: a forest for each column, and
+// one loop that redraws each cell from its column's forest.
+//
+// The article's method, the default method, conditions and imputation differ
+// only in a recipe, in where chains start, and in which cells are held fixed.
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// MaxArticleCells bounds the article's method, whose trees take 2 kB a cell.
+const MaxArticleCells = 2_000_000
+
+// A recipe says how the forests are grown and read.
+type recipe struct {
+	article bool // predict with bootstrap trees; otherwise draw from donors
+	filling bool // missing cells are unknown values, not a value of their own
+	forest.Options
+}
+
+// A Model is a training table with a conditional distribution for each column.
+type Model struct {
+	Columns []table.Column
+	Rules   []rules.Rule
+
+	recipe       recipe
+	rows         int
+	scales       []scale
+	features     []forest.Column // what trees split on: the scales' ranks, with any gaps filled
+	levels       []int32         // the features, row by row
+	keeper       *rules.Keeper
+	conditionals []conditional // by column; without a forest where none is needed
+	order        []int         // the columns that a sweep redraws
+	guard        guard
+}
+
+// Fit learns a model of the columns, by the article's method or the default.
+func Fit(ctx context.Context, columns []table.Column, article bool, seed uint64, progress func(done, total int)) (*Model, error) {
+	rows := len(columns[0].Values)
+	r := recipe{article: true, Options: forest.Options{Trees: 100}}
+	if !article {
+		// A large table's leaves vary enough without many trees.
+		pairs := min(max(int(knob("PAIRS", 16000))/rows, 1), 8)
+		r = recipe{Options: forest.Options{Trees: 2 * pairs, MinLeaf: int(knob("LEAF", 3)), Evidence: knob("EVID", 3)}}
+	} else if cells := rows * len(columns); cells > MaxArticleCells {
+		return nil, fmt.Errorf("the table has %d cells, and the article's method takes at most %d: use the default method", cells, MaxArticleCells)
+	}
+	m, err := newModel(ctx, columns, r)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.findRules(ctx); err != nil {
+		return nil, err
+	}
+	if err := m.fitForests(ctx, seed, progress); err != nil {
+		return nil, err
+	}
+	return m, m.calibrateGuard(ctx)
+}
+
+// Article reports whether the model follows the article's method.
+func (m *Model) Article() bool { return m.recipe.article }
+
+// Forest returns column j's forest, or nil if it needs none.
+func (m *Model) Forest(j int) *forest.Forest { return m.conditionals[j].forest }
+
+// Rows returns the number of training rows.
+func (m *Model) Rows() int { return m.rows }
+
+func newModel(ctx context.Context, columns []table.Column, r recipe) (*Model, error) {
+	m := &Model{Columns: columns, recipe: r, rows: len(columns[0].Values)}
+	m.scales, m.features = make([]scale, len(columns)), make([]forest.Column, len(columns))
+	err := parallel.Each(ctx, len(columns)+1, func(job int) error {
+		if j := job - 1; j >= 0 {
+			m.scales[j] = newScale(&columns[j])
+			m.features[j] = m.scales[j].ranked
+		} else if !r.article && !r.filling {
+			m.guard = newGuard(columns)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.levels = make([]int32, m.rows*len(columns))
+	for i := range m.rows {
+		for j := range m.features {
+			m.levels[i*len(columns)+j] = m.features[j].Ranks[i]
+		}
+	}
+	return m, nil
+}
+
+func (m *Model) levelsOf(row int32) []int32 {
+	return m.levels[int(row)*len(m.scales):][:len(m.scales)]
+}
+
+func (m *Model) findRules(ctx context.Context) (err error) {
+	if !m.recipe.article {
+		m.Rules, err = rules.Find(ctx, m.Columns, m.features)
+	}
+	m.adoptRules()
+	return err
+}
+
+// adoptRules works out from the rules which columns a sweep redraws.
+func (m *Model) adoptRules() {
+	m.keeper = rules.NewKeeper(m.Rules, m.Columns, m.recipe.filling)
+	followers := make([]int, len(m.scales))
+	for j := range m.scales {
+		s := &m.scales[j]
+		needed := len(s.score) > 1 && !m.keeper.Derived(j)
+		if m.recipe.filling {
+			needed = s.first > 0 && s.present > 0 && s.Kind != table.Identifier
+		}
+		if needed {
+			m.order = append(m.order, j)
+		}
+		followers[j] = len(m.keeper.Followers(j))
+		if m.keeper.Keyed(j) {
+			for level := range s.exact {
+				s.exact[level] = s.exact[level] || s.count(int32(level)) > 1
+			}
+		}
+	}
+	// A follower with gaps has a forest, which must see its source's new value.
+	slices.SortStableFunc(m.order, func(a, b int) int { return followers[b] - followers[a] })
+}
+
+func (m *Model) fitForests(ctx context.Context, seed uint64, progress func(done, total int)) error {
+	m.conditionals = make([]conditional, len(m.scales))
+	var mu sync.Mutex
+	done := 0
+	return parallel.Each(ctx, len(m.order), func(n int) error {
+		j := m.order[n]
+		err := m.fitConditional(ctx, j, hash(seed, uint64(j)))
+		mu.Lock()
+		defer mu.Unlock()
+		if done++; progress != nil && err == nil {
+			progress(done, len(m.order))
+		}
+		return err
+	})
+}
+
+// hash mixes keys into a seed for something that depends on them alone.
+func hash(keys ...uint64) (h uint64) {
+	for _, key := range keys {
+		h = rowhash.Mix(h + key + golden)
+	}
+	return h
+}

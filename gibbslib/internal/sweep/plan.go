@@ -1,0 +1,183 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// NoSweeps asks for the chains as they start.
+const NoSweeps = -1
+
+// A Request describes an endless sequence of rows.
+type Request struct {
+	Seed        uint64
+	Sweeps      int  // 0 means the method's own number
+	Independent bool // start the article's chains from independent columns, not uniformly
+	Given       []string
+}
+
+// A plan is a Request worked out against a model.
+type plan struct {
+	*Model
+	Request
+	limits    []limit
+	fixed     []bool
+	origins   []int32   // the rows that chains start from
+	witnesses [][]int32 // by column with a limit: the rows that meet it
+	batch     int       // rows that sweep together; batches start at its multiples
+}
+
+func (m *Model) newPlan(r Request) (p *plan, err error) {
+	p = &plan{Model: m, Request: r, fixed: make([]bool, len(m.scales))}
+	switch {
+	case r.Sweeps < NoSweeps:
+		return nil, fmt.Errorf("the number of sweeps is %d, and cannot be negative", r.Sweeps)
+	case !m.recipe.article && (r.Sweeps == NoSweeps || r.Independent):
+		return nil, errors.New("the default method starts from real rows: it needs at least one sweep, and has no other start")
+	}
+	if len(r.Given) > 0 {
+		if p.limits, err = m.parseLimits(r.Given); err != nil {
+			return nil, err
+		}
+	}
+	p.witnesses = make([][]int32, len(p.limits))
+	for j, l := range p.limits {
+		if _, p.fixed[j] = l.pinned(); len(l) > 0 {
+			p.witnesses[j] = slices.DeleteFunc(sequence(m.rows), func(i int32) bool { return !l.allows(m.Columns[j].Values[i]) })
+		}
+	}
+	var allMeet bool
+	p.origins, allMeet = m.chooseOrigins(p.limits)
+
+	// A batch holds whole rounds of the origins, so that donors go round evenly.
+	const fewestRows, mostRows, mostCells = 4096, 1 << 16, 1 << 21
+	sweeps, n := 1, len(p.origins)
+	p.batch = (fewestRows + n - 1) / n * n
+	if m.recipe.article {
+		sweeps, p.batch = 12, fewestRows
+	} else if !allMeet {
+		sweeps = 3 // to settle around the values that were forced on the origins
+	}
+	p.batch, p.Sweeps = min(p.batch, mostRows, mostCells/len(m.scales)), max(cmp.Or(r.Sweeps, sweeps), 0)
+	return p, nil
+}
+
+func (p *plan) newChains() *chains { return &chains{Model: p.Model, limits: p.limits, fixed: p.fixed} }
+
+// start sets up the chains for n rows from the given one on, and lists them.
+func (p *plan) start(b *chains, first int64, n int) []int32 {
+	b.resize(n)
+	b.key = hash(p.Seed, p.guard.secret, uint64(first))
+	active, count := sequence(n), int64(len(p.origins))
+	for _, i := range active {
+		row := first + int64(i)
+		b.streams[i], b.rounds[i] = stream(hash(p.guard.secret, p.Seed, uint64(row))), uint64(row/count)
+		if p.recipe.article {
+			p.scatter(b, i)
+		} else {
+			// Each round visits every origin once, in a fresh order.
+			b.startAt(i, p.origins[shuffled(int(row%count), int(count), hash(b.rounds[i], p.Seed, p.guard.secret))])
+		}
+		p.force(b, i)
+	}
+	return active
+}
+
+// scatter starts chain i as the article does, each column on its own.
+func (p *plan) scatter(b *chains, i int32) {
+	row, levels, random := b.row(i), b.rowLevels(i), &b.streams[i]
+	for j := range row {
+		s := &p.scales[j]
+		all := s.ranked.Levels
+		switch {
+		case p.Independent:
+			levels[j] = s.ranked.Ranks[random.below(p.rows)]
+		case !s.ordered() || s.present == 0:
+			levels[j] = int32(random.below(len(all)))
+		default:
+			low, u := all[s.first], random.uniform()
+			row[j] = s.move(low, float64(u*all[len(all)-1])-float64(u*low))
+			levels[j] = s.ranked.Rank(row[j])
+			continue
+		}
+		row[j] = all[levels[j]]
+	}
+}
+
+// force makes chain i meet the conditions, taking each value that it lacks,
+// with the columns that it follows from, from a row that has it.
+func (p *plan) force(b *chains, i int32) {
+	row, random := b.row(i), &b.streams[i]
+	forced := false
+	for j, l := range p.limits {
+		if l.allows(row[j]) {
+			continue
+		}
+		forced = true
+		v, pinned := l.pinned()
+		if rows := p.witnesses[j]; len(rows) > 0 {
+			witness := rows[random.below(len(rows))]
+			for f := range row {
+				if f == j || !p.fixed[f] && p.keeper.Binds(f) && slices.Contains(p.keeper.Followers(f), j) {
+					row[f] = p.blur(f, witness, random)
+				}
+			}
+			if !pinned {
+				v = row[j]
+			}
+		}
+		row[j] = v
+	}
+	if forced {
+		for j := range row {
+			p.keeper.Settle(row, p.fixed, j)
+		}
+		for j, v := range row {
+			b.rowLevels(i)[j] = p.scales[j].ranked.Rank(v)
+		}
+	}
+}
+
+// blur returns a training cell, smoothed if the conditions allow the result.
+func (p *plan) blur(j int, row int32, random *stream) float64 {
+	s := &p.scales[j]
+	if v := s.smooth(s.ranked.Ranks[row], random.uniform()); p.limits[j].allows(v) {
+		return v
+	}
+	return s.Values[row]
+}
+
+// run draws n rows from the given one on. A chain that may not be released
+// keeps sweeping, and now and then starts afresh.
+func (p *plan) run(ctx context.Context, b *chains, first int64, n int) error {
+	const restartEvery, patience = 4, 2000
+	active := p.start(b, first, n)
+	for sweep := range p.Sweeps {
+		if err := b.sweep(ctx, active, sweep == p.Sweeps-1); err != nil {
+			return err
+		}
+	}
+	for extra := 1; ; extra++ {
+		if active = slices.DeleteFunc(active, b.releases); len(active) == 0 {
+			return nil
+		}
+		if extra > patience || extra > patience/20 && len(active) == n && n > 20 {
+			if p.limits != nil {
+				return fmt.Errorf("found no new rows that meet %s and keep the table's rules", slices.Concat(p.limits...))
+			}
+			return errors.New("the table is too small or too rigid to give rows that are not copies of its own")
+		}
+		if extra%restartEvery == 0 && !p.recipe.article {
+			for _, i := range active {
+				b.startAt(i, p.origins[b.streams[i].below(len(p.origins))])
+				p.force(b, i)
+			}
+		}
+		if err := b.sweep(ctx, active, true); err != nil {
+			return err
+		}
+	}
+}
