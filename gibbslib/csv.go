@@ -30,7 +30,8 @@ var (
 // Format is what a dataframe cannot hold of a file: its Separator, whether it
 // has NoHeader, its line ends, and how each column spells numbers, dates and
 // missing values. ReadCSV returns it, for WriteCSV and Fit to write alike.
-// The zero value is plain CSV.
+// The zero value is plain CSV. Its method IsMissing(column, cell) finds the
+// gaps in a table that was read Verbatim.
 type Format = table.Format
 
 // ReadOptions settle what a file leaves open. With the zero value everything

@@ -108,19 +108,41 @@ func recurring(records []record) (n int) {
 	return n
 }
 
+// weigh counts the cells of the first row that look like data of their
+// columns, and those that look like names for them.
+func weigh(records []record) (data, names int) {
+	for j, cell := range records[0].cells {
+		var below []string
+		for _, r := range records[1:] {
+			if j < len(r.cells) && !slices.Equal(r.cells, records[0].cells) {
+				below = append(below, r.cells[j])
+			}
+		}
+		switch table.RoleOf(cell, below) {
+		case table.LikeData:
+			data++
+		case table.LikeName:
+			names++
+		}
+	}
+	return data, names
+}
+
 // hasHeader decides whether the first row names the columns. A row of data
 // taken for names would be copied to the output, so doubt is an error.
 func hasHeader(records []record) (bool, error) {
 	first := records[0]
 	values, words := vote(records)
+	data, names := weigh(records)
+	repeats := recurring(records)
 	switch {
-	case words > 0 && values <= words, len(records) == 1, namesAreNumbers(records):
+	case len(records) == 1, words >= values && words > data:
 		return true, nil
-	case words > 0 && 2*recurring(records) < len(first.cells):
+	case data == 0 && (namesAreNumbers(records) || words > 0 && rising(first.cells) && 2*repeats < len(first.cells)):
 		return true, nil
-	case values == 0 && 2*recurring(records) <= len(first.cells):
+	case values == 0 && words == 0 && names > 2*data && names >= repeats && 2*repeats <= len(first.cells):
 		return true, nil
-	case values > 0 && words == 0 && (2*recurring(records) >= len(first.cells) || !rising(first.cells)):
+	case values > 0 && words == 0 && !namesAreNumbers(records) && (2*repeats >= len(first.cells) || !rising(first.cells)):
 		return false, nil
 	}
 	return false, fmt.Errorf("line %d could be a row of data or the names of the columns: %w", first.line, ErrHeader)

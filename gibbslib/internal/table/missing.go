@@ -3,6 +3,7 @@ package table
 import (
 	"strings"
 
+	"github.com/go-gota/gota/series"
 	"golang.org/x/text/language"
 )
 
@@ -21,6 +22,15 @@ var placeholders = wordSet(`na n/a n.a. nan nat null none nil missing unknown - 
 
 func isPlaceholder(text string) bool {
 	return isMissing(text) || len(text) <= 10 && placeholders[strings.ToLower(text)]
+}
+
+// IsMissing reports whether a cell of the named column, as the file spells it, has no value.
+func (f Format) IsMissing(column, cell string) bool {
+	look, cell := f.Looks[column], strings.TrimSpace(cell)
+	if look.Type == series.Int || look.Type == series.Float || look.Date.Layout != "" {
+		return isPlaceholder(cell)
+	}
+	return isMissing(cell) && (cell != "NA" || !look.NAIsLabel)
 }
 
 var worldRegions = wordSet("EMEA APAC LATAM OC")
