@@ -23,6 +23,14 @@ const (
 	private fs.FileMode = 0o600
 )
 
+// likeInput is for an output that holds an input's real rows: it is no more open than that file.
+func likeInput(input fs.FileInfo) fs.FileMode {
+	if input == nil || !input.Mode().IsRegular() {
+		return shared
+	}
+	return input.Mode().Perm()&shared | private
+}
+
 func inputName(path string) string {
 	if path == standard {
 		return "standard input"
