@@ -31,7 +31,7 @@ func accuracyOf(c judge.Contest) Accuracy {
 // should be ones that the generator never saw. It takes equally many rows of
 // each table, at most 8,000, and leaves identifiers out.
 func Adversary(ctx context.Context, real, synthetic dataframe.DataFrame, seed uint64) (Accuracy, error) {
-	tables, err := alignForJudging(table.Options{}, real, synthetic)
+	tables, err := alignForJudging(real, synthetic)
 	if err != nil {
 		return Accuracy{}, err
 	}
@@ -45,21 +45,28 @@ func Adversary(ctx context.Context, real, synthetic dataframe.DataFrame, seed ui
 // Copies returns the share of other's rows that equal a row of train in every
 // column but the identifiers.
 func Copies(train, other dataframe.DataFrame) (float64, error) {
-	tables, err := alignForJudging(table.Options{}, train, other)
+	tables, err := alignForJudging(train, other)
 	if err != nil {
 		return 0, err
 	}
-	return judge.Copies(tables[0], tables[1]), nil
+	return judge.NewRows(tables[1]).In(judge.NewRows(tables[0])).Value, nil
 }
 
 // alignForJudging reads tables in the terms of the first, without their identifiers.
-func alignForJudging(opts table.Options, frames ...dataframe.DataFrame) ([][]table.Column, error) {
-	tables, err := table.Align(frames, opts)
+func alignForJudging(frames ...dataframe.DataFrame) ([][]table.Column, error) {
+	tables, err := table.Align(frames, table.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return tables, dropIdentifiers(tables)
+}
+
+func dropIdentifiers(tables [][]table.Column) error {
 	for t := range tables {
 		tables[t] = slices.DeleteFunc(tables[t], func(c table.Column) bool { return c.Kind == Identifier })
-		if len(tables[t]) == 0 {
-			return nil, errors.New("every column is an identifier, so there is nothing to compare")
-		}
 	}
-	return tables, err
+	if len(tables[0]) == 0 {
+		return errors.New("every column is an identifier, so there is nothing to compare")
+	}
+	return nil
 }

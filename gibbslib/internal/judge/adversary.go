@@ -41,6 +41,9 @@ func Adversary(ctx context.Context, real, synthetic []table.Column, seed uint64)
 		for i := range y {
 			x[j][i], y[i] = sides[i%2][j].Values[i/2], float64(i%2)
 		}
+		if real[j].Kind == table.Category {
+			renumber(x[j], len(real[j].Labels), random)
+		}
 	}
 	var results [2 * folds]Contest
 	err := parallel.Each(ctx, len(results), func(job int) (err error) {
@@ -65,6 +68,23 @@ func Adversary(ctx context.Context, real, synthetic []table.Column, seed uint64)
 		}
 	}
 	return best, nil
+}
+
+// renumber orders labels from common to rare, and equals at random. Their first
+// numbers would give away which table a label was first seen in.
+func renumber(values []float64, labels int, random *rand.Rand) {
+	counts := make([]float64, labels)
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			counts[int(v)]++
+		}
+	}
+	ties := random.Perm(labels)
+	for i, v := range values {
+		if !math.IsNaN(v) {
+			values[i] = float64(ties[int(v)]) - counts[int(v)]*float64(labels)
+		}
+	}
 }
 
 // playFold trains on the rows outside [from, to) and guesses those inside.

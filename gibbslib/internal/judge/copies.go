@@ -1,17 +1,57 @@
 package judge
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// Copies returns the share of other's rows that equal a row of train.
-func Copies(train, other []table.Column) float64 {
-	counts, rows, copies := rowhash.Count(train), rowhash.All(other), 0
-	for _, hash := range rows {
-		if counts[hash] > 0 {
-			copies++
+// Rows is a table as far as the equality of its rows goes.
+type Rows struct {
+	hashes []uint64
+	counts map[uint64]int32
+}
+
+// NewRows hashes a table's rows.
+func NewRows(columns []table.Column) Rows {
+	r := Rows{rowhash.All(columns), map[uint64]int32{}}
+	for _, hash := range r.hashes {
+		r.counts[hash]++
+	}
+	return r
+}
+
+// In returns the share of the rows that equal a row of other.
+func (r Rows) In(other Rows) Share { return r.held(other, 1) }
+
+// Repeats returns the share of the rows that equal another of them, which is
+// about the share of fresh rows that would be In them.
+func (r Rows) Repeats() Share { return r.held(r, 2) }
+
+func (r Rows) held(by Rows, times int32) Share {
+	held := 0
+	for _, hash := range r.hashes {
+		if by.counts[hash] >= times {
+			held++
 		}
 	}
-	return float64(copies) / float64(len(rows))
+	return Share{float64(held) / float64(len(r.hashes)), len(r.hashes)}
+}
+
+// Overlap estimates the share of either real table that was taken from the
+// other. Rows that are equal because the columns have few values do not count.
+func Overlap(a, b Rows) float64 {
+	const manyRows = 8 // distinct ones, whose counts do not all agree by chance
+	if len(a.counts) > 1 && slices.Equal(a.hashes, b.hashes) || len(a.counts) >= manyRows && maps.Equal(a.counts, b.counts) {
+		return 1
+	}
+	taken := func(found, natural Share) float64 {
+		if !found.Exceeds(natural, 0.1) {
+			return 0
+		}
+		return (found.Value - natural.Value) / (1 - natural.Value)
+	}
+	return max(taken(a.In(b), b.Repeats()), taken(b.In(a), a.Repeats()))
 }

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -16,49 +18,62 @@ const (
 	maxQueries   = 2000
 	maxReference = 100_000 // rows of each real table that are searched
 	nearShare    = 0.05
+
+	far  = math.MaxFloat32
+	tiny = 1e-30
+	tie  = 1e-5 // distances that differ by this share differ only by rounding
 )
 
 // Nearness compares synthetic rows' distances to training and holdout rows.
 // A distance sums rank gaps over numbers, and 1 for each label that differs.
 type Nearness struct {
-	Closeness         float64 // share nearer to a training row than to a holdout row; ties count half
-	NearCopies        float64 // share as near to a training row as the nearest 5% of holdout rows
-	NaturalNearCopies float64 // that share among holdout rows: 5%, or more with ties
-	Rows              int     // how many synthetic rows were measured
+	Closeness float64 // share nearer to a training row than to a holdout row; ties count half
+	Noise     float64 // the standard error of Closeness for fresh rows
+
+	NearCopies        Share // as near to a training row as the nearest 5% of holdout rows
+	NaturalNearCopies Share // that share among holdout rows: 5%, or more with ties
 }
 
-// Near measures nearness, on equally many training and holdout rows.
+// Near measures nearness. Closeness is fair only on equally many training and
+// holdout rows, but near copies are sought in the rest of the training rows too.
 func Near(ctx context.Context, train, holdout, synthetic []table.Column, seed uint64) (Nearness, error) {
 	random := rand.New(rand.NewPCG(seed, 1))
-	n := min(len(train[0].Values), len(holdout[0].Values), maxReference)
-	space, points := embed(Pick(train, n, random), Pick(holdout, n, random), Pick(synthetic, maxQueries, random))
-	queries, fresh := points[2*n:], slices.Clone(points[n:][:min(n, maxQueries)])
-	var trees [2]*kdTree
-	_ = parallel.Each(context.Background(), 2, func(side int) error {
-		trees[side] = space.index(points[side*n:][:n])
-		return nil
-	})
-	toTrain, toHoldout, natural := make([]float32, len(queries)), make([]float32, len(queries)), make([]float32, len(fresh))
+	trained, held := min(len(train[0].Values), maxReference), min(len(holdout[0].Values), maxReference)
+	n := min(trained, held)
+	space, points := embed(Pick(train, trained, random), Pick(holdout, held, random), Pick(synthetic, maxQueries, random))
+	queries, fresh := points[trained+held:], slices.Clone(points[trained:][:min(held, maxQueries)])
+	parts := [3][][]float32{points[:n], points[n:trained], points[trained:][:n]}
+	var trees [3]*kdTree
+	if err := parallel.Each(ctx, len(parts), func(i int) error { trees[i] = space.index(parts[i]); return nil }); err != nil {
+		return Nearness{}, err
+	}
+	toTrain, natural, wins := make([]float32, len(queries)), make([]float32, len(fresh)), make([]float64, len(queries))
 	err := parallel.Each(ctx, max(len(queries), len(fresh)), func(i int) error {
 		if i < len(queries) {
-			toTrain[i], toHoldout[i] = space.nearest(trees[0], queries[i]), space.nearest(trees[1], queries[i])
+			distance := space.nearest(trees[0], queries[i], far)
+			toTrain[i] = space.nearest(trees[1], queries[i], distance)
+			switch toHoldout := space.nearest(trees[2], queries[i], distance*(1+2*tie)+tiny); {
+			case toHoldout > distance*(1+tie):
+				wins[i] = 1
+			case toHoldout >= distance*(1-tie):
+				wins[i] = 0.5
+			}
 		}
 		if i < len(fresh) {
-			natural[i] = space.nearest(trees[0], fresh[i])
+			natural[i] = space.nearest(trees[1], fresh[i], space.nearest(trees[0], fresh[i], far))
 		}
 		return nil
 	})
 	slices.Sort(natural)
-	limit := natural[int(nearShare*float64(len(natural)-1))]
-	within := func(distances []float32) float64 {
-		far := func(d float32) bool { return d > limit }
-		return float64(len(slices.DeleteFunc(slices.Clone(distances), far))) / float64(len(distances))
+	limit := natural[int(nearShare*float64(len(natural)-1))] * (1 + tie)
+	within := func(distances []float32) Share {
+		rows := len(distances)
+		return Share{float64(len(slices.DeleteFunc(distances, func(d float32) bool { return d > limit }))) / float64(rows), rows}
 	}
-	result := Nearness{NearCopies: within(toTrain), NaturalNearCopies: within(natural), Rows: len(queries)}
-	for i := range queries {
-		result.Closeness += float64(1+cmp.Compare(toHoldout[i], toTrain[i])) / 2 / float64(len(queries))
-	}
-	return result, err
+	return Nearness{
+		Closeness: stat.Mean(wins, nil), Noise: math.Sqrt(1/float64(len(queries))+1/float64(n)) / 2,
+		NearCopies: within(toTrain), NaturalNearCopies: within(natural),
+	}, err
 }
 
 // A space holds the most that each coordinate adds to a distance. Labels are
@@ -141,8 +156,9 @@ func gap(a, b, most float32) float32 {
 	return math.Float32frombits(min(d, math.Float32bits(most))) // bits order as the values do, without a branch
 }
 
-func (s space) nearest(root *kdTree, query []float32) float32 {
-	best, gaps := float32(math.MaxFloat32), make([]float32, len(s))
+// nearest returns the distance to the nearest point, or best if that is less.
+func (s space) nearest(root *kdTree, query []float32, best float32) float32 {
+	gaps := make([]float32, len(s))
 	var visit func(t *kdTree, bound float32)
 	visit = func(t *kdTree, bound float32) {
 		if t.low == nil {
@@ -157,15 +173,15 @@ func (s space) nearest(root *kdTree, query []float32) float32 {
 			}
 			return
 		}
-		near, far, edge := t.low, t.upper, t.edges[1]
+		near, other, edge := t.low, t.upper, t.edges[1]
 		if query[t.axis] > (t.edges[0]+t.edges[1])/2 {
-			near, far, edge = far, near, t.edges[0]
+			near, other, edge = other, near, t.edges[0]
 		}
 		visit(near, bound)
 		before := gaps[t.axis]
 		gaps[t.axis] = gap(query[t.axis], edge, s[t.axis])
 		if bound += gaps[t.axis] - before; bound < best {
-			visit(far, bound)
+			visit(other, bound)
 		}
 		gaps[t.axis] = before
 	}
