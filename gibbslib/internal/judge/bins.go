@@ -43,7 +43,7 @@ func NewBins(c table.Column, most int) Bins {
 		}
 	} else {
 		slices.Sort(values)
-		b.edges = edges(values, most, c.Kind == table.Date)
+		b.edges = edges(c, values, most)
 		b.Names = rangeNames(c, b.edges)
 	}
 	b.Names = append(b.Names, "(other)", "(missing)")
@@ -72,7 +72,7 @@ func (b Bins) Of(values []float64) []uint8 {
 
 // edges cuts sorted values into ranges of about equal shares, none under a
 // handful. An edge is a round number near the quantile, not the quantile itself.
-func edges(sorted []float64, most int, dates bool) (cuts []float64) {
+func edges(c table.Column, sorted []float64, most int) (cuts []float64) {
 	n, start := len(sorted), 0
 	for left := most; left > 1 && n-start >= 2*Handful; left-- {
 		size := max((n-start)/left, Handful)
@@ -87,9 +87,11 @@ func edges(sorted []float64, most int, dates bool) (cuts []float64) {
 			low, size, slack = sorted[above-1], 0, 0
 		}
 		high := sorted[min(max(start+size+slack, above), n-Handful)]
-		cut := roundestNumber(low, high)
-		if dates {
+		var cut float64
+		if c.Kind == table.Date {
 			cut = roundestDate(low, high)
+		} else {
+			cut = roundestNumber(c, low, high)
 		}
 		cuts = append(cuts, cut)
 		start, _ = slices.BinarySearch(sorted, cut)
@@ -97,14 +99,15 @@ func edges(sorted []float64, most int, dates bool) (cuts []float64) {
 	return cuts
 }
 
-// roundestNumber returns a number with the fewest digits above low and at most high.
-func roundestNumber(low, high float64) float64 {
+// roundestNumber returns a number with the fewest digits that is above low, at
+// most high, and no more precise than the column.
+func roundestNumber(c table.Column, low, high float64) float64 {
 	if low < 0 && high >= 0 {
 		return 0
 	}
 	for digits := 1; digits < 17; digits++ {
 		for _, v := range []float64{low/2 + high/2, high} {
-			if v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64); v > low && v <= high {
+			if v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64); v > low && v <= high && c.Round(v) == v {
 				return v
 			}
 		}
