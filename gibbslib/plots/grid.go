@@ -24,11 +24,15 @@ type grid struct {
 	tight   bool        // panels share their axes, so they stand close
 }
 
-// key is an entry of the legend: a line if it has a width, else a patch if it
-// has a colour, else only words.
+// key is an entry of the legend: a line if it has a width, a dot if that is
+// negative, else a patch if it has a colour, else only words.
 type key struct {
 	name  string
 	style draw.LineStyle
+}
+
+func dot(name string, c color.Color, radius vg.Length) key {
+	return key{name, draw.LineStyle{Color: c, Width: -radius}}
 }
 
 func patch(name string, c color.Color) key { return key{name, draw.LineStyle{Color: c}} }
@@ -186,6 +190,9 @@ func (p *page) drawHeader(c draw.Canvas) {
 		switch {
 		case k.style.Width > 0:
 			c.StrokeLine2(k.style, x, y, x+swatch-6, y)
+			x += swatch
+		case k.style.Width < 0:
+			c.DrawGlyph(draw.GlyphStyle{Color: k.style.Color, Radius: -k.style.Width, Shape: draw.CircleGlyph{}}, vg.Point{X: x + swatch/2, Y: y})
 			x += swatch
 		case k.style.Color != nil:
 			if k.style.Color == white {

@@ -85,7 +85,7 @@ func Path(b Bivariate) *Figure {
 		xs, ys = append(xs, b.X[i], b.X[i]), append(ys, b.Y[i-1], b.Y[i])
 	}
 	style := solid(blue, 1.5)
-	legend := []key{patch("start", ink), {"path", style}}
+	legend := []key{dot("start", ink, 5.5), {"path", style}}
 	if b.Exact != nil {
 		main.add(exact.contours(orange, 1.2, 0.1))
 		legend = append(legend, key{"exact; " + contourKey, solid(orange, 2)})
