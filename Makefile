@@ -24,9 +24,10 @@ export GOFLAGS := $(filter-out -mod=%,$(shell go env GOFLAGS)) -mod=readonly
 JUPYTER := .tools/jupyter/installed
 KERNEL := .tools/data/kernels/gonb/kernel.json
 LINTERS := .tools/linters/installed
+PEERS := .tools/peers/installed
 NODE_TOOLS := .tools/node/installed
 
-.PHONY: help lab test test-go test-notebooks test-browser notebooks lint lint-docker cross-compile setup clean
+.PHONY: help lab test test-go test-notebooks test-browser notebooks bench lint lint-docker cross-compile setup clean
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -50,10 +51,30 @@ test-browser: setup $(NODE_TOOLS) ## Try JupyterLab in headless Chromium; needs 
 
 notebooks: setup ## Refresh the notebooks' outputs; for just one, add NB=notebooks/NAME.ipynb
 	.tools/jupyter/bin/python tools/run_notebooks.py --save $(NB)
+	.tools/jupyter/bin/python -c "$$TAGGED_FIGURE" notebooks/02-*.ipynb accuracy docs/accuracy.png
+
+# Saves the figure of a notebook's tagged cell. Its arguments are NOTEBOOK TAG PNG.
+define TAGGED_FIGURE
+import base64, nbformat, pathlib, sys
+notebook, tag, png = sys.argv[1:]
+[cell] = [c for c in nbformat.read(notebook, 4).cells if tag in c.metadata.get("tags", [])]
+[figure] = [o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", {})]
+pathlib.Path(png).write_bytes(base64.b64decode(figure))
+endef
+notebooks: export TAGGED_FIGURE := $(TAGGED_FIGURE)
+
+# ONLY picks among fit, sample, synth, forest, impute, gaussian and diagnostics.
+# SCALE=0.01 shrinks all that is made from a seed, for a quick look.
+bench: $(PEERS) ## Time us beside Python's libraries; takes TABLES="a.csv b.csv" and ONLY="fit synth"
+	@go build -o .tools/bench/ ./cmd/gibbs
+	@go run tools/bench/main.go -gibbs .tools/bench/gibbs -python .tools/peers/bin/python \
+		-only "$(ONLY)" -scale $(or $(SCALE),1) $(TABLES)
 
 lint: $(JUPYTER) $(LINTERS) ## Check the Go and the Python
 	go vet ./...
+	go vet tools/bench/main.go
 	.tools/linters/bin/golangci-lint run
+	.tools/linters/bin/golangci-lint run tools/bench/main.go
 	.tools/linters/bin/ruff check tools
 	.tools/linters/bin/ruff format --check tools
 	.tools/linters/bin/mypy --config-file tools/pyproject.toml --python-executable .tools/jupyter/bin/python tools
@@ -82,6 +103,10 @@ python-env = rm -rf $1 && $(PYTHON) -c 'import sys; sys.exit(sys.version_info < 
 endif
 
 $(JUPYTER): tools/jupyter.txt
+	$(call python-env,$(@D),$<,python=3.12)
+	touch $@
+
+$(PEERS): tools/peers.txt
 	$(call python-env,$(@D),$<,python=3.12)
 	touch $@
 
