@@ -18,10 +18,11 @@ type Accuracy struct {
 	Mean, Low, High float64
 }
 
-// accuracyOf puts Wilson's interval around a contest's accuracy.
+// accuracyOf puts Wilson's interval around a contest's accuracy. The folds share
+// their training rows, so a guess counts for less than an independent one.
 func accuracyOf(c judge.Contest) Accuracy {
-	const z = 1.96
-	p, n := c.Accuracy, float64(c.Rows)
+	const z, guessesPerTrial = 1.96, 1.5
+	p, n := c.Accuracy, float64(c.Rows)/guessesPerTrial
 	centre, half := (p+z*z/(2*n))/(1+z*z/n), z/(1+z*z/n)*math.Sqrt(max(p*(1-p), 0)/n+z*z/(4*n*n))
 	return Accuracy{Mean: p, Low: centre - half, High: centre + half}
 }

@@ -104,7 +104,7 @@ func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOp
 	for _, step := range []struct {
 		check func(context.Context) error
 		done  int
-	}{{x.checkColumns, 8}, {x.checkPairs, 12}, {x.checkNearness, 25}, {x.checkPredictions, 45}, {x.checkAdversary, 100}} {
+	}{{x.checkNearness, 15}, {x.checkColumns, 20}, {x.checkPairs, 25}, {x.checkPredictions, 45}, {x.checkAdversary, 100}} {
 		if err := step.check(ctx); err != nil {
 			return nil, err
 		}
@@ -162,7 +162,7 @@ func (x examination) find(topic string, rating Rating, format string, args ...an
 
 // conclude sums up the findings.
 func (x examination) conclude() {
-	const fewRows = 30
+	const fewRows = 100
 	v := &x.Verdict
 	found := func(topic string, ratings ...Rating) bool {
 		return slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Topic == topic && slices.Contains(ratings, f.Rating) })
@@ -178,19 +178,19 @@ func (x examination) conclude() {
 	v.Rating = v.Findings[0].Rating
 	switch {
 	case found(privacy, Fail):
-		v.Summary = "Do not share this table: it gives real data away."
+		v.Summary = "Do not share the synthetic table: it gives real data away."
 	case found(fidelity, Fail):
-		v.Summary = "Do not rely on this table: it is unlike the real one."
+		v.Summary = "Do not rely on the synthetic table: it is unlike the real one."
 	case found(privacy, Caution):
-		v.Summary = "Take care before sharing this table: it may give some real data away."
+		v.Summary = "Take care before sharing the synthetic table: it may give some real data away."
 	case found(holdoutTopic, Caution):
 		v.Summary = "Read these figures with care: the holdout is not a fair yardstick."
 	case found(fidelity, Caution):
-		v.Summary = "This table shows no sign of copied rows, but differs from the real one in places."
+		v.Summary = "The synthetic table shows no sign of copied rows, but differs from the real one in places."
 	case min(x.TrainRows, x.HoldoutRows, x.SyntheticRows) < fewRows:
-		v.Rating, v.Summary = Unsure, "No fault was found, but so few rows can show only gross ones."
+		v.Rating, v.Summary = Unsure, "No fault was found, but with under 100 rows in a table only gross ones would show."
 	default:
-		v.Summary = "This table resembles the real one and shows no sign of copied rows."
+		v.Summary = "The synthetic table resembles the real one and shows no sign of copied rows."
 	}
 }
 

@@ -157,17 +157,22 @@ func (x examination) checkAdversary(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	giveaways, err := contest.Giveaways(ctx)
+	if err != nil {
+		return err
+	}
 	a := accuracyOf(contest)
 	x.Accuracy, x.AccuracyLow, x.AccuracyHigh = a.Mean, a.Low, a.High
 	var telling []int
-	for j, share := range contest.Importance {
+	for j, share := range giveaways {
 		x.Columns[j].Giveaway = share
-		if share >= slices.Max(contest.Importance)*0.75 {
+		if share >= slices.Max(giveaways)/2 {
 			telling = append(telling, j)
 		}
 	}
-	slices.SortStableFunc(telling, func(a, b int) int { return cmp.Compare(contest.Importance[b], contest.Importance[a]) })
-	if a.Mean > 0.6 && a.Low > 0.57 {
+	slices.SortStableFunc(telling, func(a, b int) int { return cmp.Compare(giveaways[b], giveaways[a]) })
+	// On few rows, the better of two adversaries gets well above 0.5 by luck.
+	if luck := 2.2 / math.Sqrt(float64(contest.Rows)); a.Mean > 0.5+max(0.1, luck) {
 		x.find(fidelity, failIf(a.Mean > 0.75 && a.Low > 0.65), "An adversary tells synthetic rows from real ones %s of the time, where guessing scores 50%%. It leans most on %s.",
 			percent(a.Mean), x.names(telling))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/mathext"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -37,15 +38,20 @@ func (x examination) checkCopies(train, holdout judge.Rows) {
 		x.find(privacy, Fail, "Of the synthetic rows, %s equal a training row. Of fresh real rows, %s do.", percent(x.Copies), percent(x.NaturalCopies))
 		return
 	}
-	if natural.Value+train.Repeats().Value+holdout.Repeats().Value > 0 {
+	// Where real rows seldom repeat, a few copies are telling. Chance would spread
+	// matches evenly over all pairs of rows, with a synthetic row or without.
+	count := func(s judge.Share) float64 { return math.Round(s.Value * float64(s.Rows)) }
+	matches, realMatches := count(copies), count(natural)+(count(train.Repeats())+count(holdout.Repeats()))/2
+	if matches == 0 || natural.Value > 0.02 {
 		return
 	}
-	// No two real rows are equal, so a few copies are telling. This is the
-	// chance that every match falls among the pairs with a synthetic row.
-	count, real := math.Round(x.Copies*float64(x.SyntheticRows)), float64(x.TrainRows+x.HoldoutRows)
-	pairs := float64(x.SyntheticRows) * float64(x.TrainRows)
-	if chance := math.Pow(pairs/(pairs+real*(real-1)/2), count); chance < 0.5 {
-		x.find(privacy, failIf(chance < 0.005), "A training row is repeated in %.0f of the synthetic rows, though no two real rows are equal.", count)
+	pairs, real := float64(x.SyntheticRows)*float64(x.TrainRows), float64(x.TrainRows+x.HoldoutRows)
+	chance := mathext.RegIncBeta(matches, realMatches+1, pairs/(pairs+real*(real-1)/2))
+	switch {
+	case realMatches == 0 && chance < 0.5:
+		x.find(privacy, failIf(chance < 0.005), "A training row is repeated in %.0f of the synthetic rows, though no two real rows are equal.", matches)
+	case chance < 0.005 && copies.Value > natural.Value+0.002:
+		x.find(privacy, Caution, "A training row is repeated in %.0f of the synthetic rows, though real rows are seldom equal.", matches)
 	}
 }
 

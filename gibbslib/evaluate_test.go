@@ -120,7 +120,7 @@ func wantVerdict(t *testing.T, name, topic string, rating gibbslib.Rating, sheet
 
 func TestVerdicts(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, sizes := range [][2]int{{60, 60}, {400, 400}, {1000, 100}} {
+	for _, sizes := range [][2]int{{100, 100}, {400, 400}, {1000, 100}} {
 		rows, name := sizes[0], fmt.Sprint(sizes)
 		train, holdout, fresh := patients(rows, r), patients(sizes[1], r), patients(rows, r)
 		wantVerdict(t, name+" fresh", "", gibbslib.Pass, train, holdout, fresh)
@@ -135,8 +135,12 @@ func TestVerdicts(t *testing.T) {
 	few := patients(8, r)
 	wantVerdict(t, "few rows", "", gibbslib.Unsure, few, patients(8, r), patients(8, r))
 	wantVerdict(t, "few rows, copied", "privacy", gibbslib.Fail, few, patients(8, r), few)
+	few = patients(60, r)
+	wantVerdict(t, "few rows, shuffled", "fidelity", gibbslib.Fail, few, patients(60, r), few.shuffled(r))
 	train := patients(200, r)
 	wantVerdict(t, "one copy", "privacy", gibbslib.Caution, train, patients(200, r), append(patients(199, r), train[7]))
+	train[1] = train[2]
+	wantVerdict(t, "a few copies and a real repeat", "privacy", gibbslib.Caution, train, patients(200, r), slices.Concat(patients(192, r), train[10:18]))
 }
 
 func TestEvaluationNamesWhatIsWrong(t *testing.T) {
@@ -231,7 +235,7 @@ func TestEvaluateRefuses(t *testing.T) {
 func TestEvaluateOddColumns(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 6))
 	odd := func() sheet {
-		return newSheet("empty,constant,huge,day,gaps", 60, func(int) string {
+		return newSheet("empty,constant,huge,day,gaps", 100, func(int) string {
 			return fmt.Sprintf(",7,%g,2024-03-%02d,%s", r.NormFloat64()*1e307, 1+r.IntN(28), []string{"", "1.5", "2.5"}[r.IntN(3)])
 		})
 	}
@@ -274,7 +278,7 @@ func ExampleEvaluate() {
 	fmt.Println(e.Verdict.Summary)
 	fmt.Println("copies:", e.Copies)
 	// Output:
-	// Do not share this table: it gives real data away.
+	// Do not share the synthetic table: it gives real data away.
 	// copies: 1
 }
 

@@ -72,7 +72,7 @@ type ColumnFidelity struct {
 	Name string `json:"name"`
 	Kind string `json:"kind"`
 
-	// Giveaway is the column's share in what the adversary learned. It means
+	// Giveaway is the column's share in the adversary's success. It means
 	// little when the adversary does no better than guessing.
 	Giveaway float64 `json:"giveaway"`
 

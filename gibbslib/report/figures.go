@@ -50,7 +50,7 @@ func giveaways(e *gibbslib.Evaluation) *plots.Figure {
 	for _, c := range highest(e.Columns, maxGiveaways, func(c gibbslib.ColumnFidelity) float64 { return c.Giveaway }) {
 		names, values = append(names, c.Name), append(values, math.Round(100*c.Giveaway))
 	}
-	return plots.Bars("share in what the adversary learned (%)", names, values)
+	return plots.Bars("share in the adversary's success (%)", names, values)
 }
 
 func shares(columns []gibbslib.ColumnFidelity) *plots.Figure {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
@@ -21,9 +22,18 @@ const (
 
 // A Contest is the outcome of an adversary's attempt to tell two tables apart.
 type Contest struct {
-	Accuracy   float64
-	Rows       int       // how many were judged, from both tables together
-	Importance []float64 // each column's share of the winning adversary's splits
+	Accuracy float64
+	Rows     int // how many were judged, from both tables together
+	rounds   []round
+}
+
+// A round is one fold: an adversary, and the rows that it was not trained on.
+// Those are real and synthetic by turns.
+type round struct {
+	model   *forest.Forest
+	boosted bool
+	test    [][]float64
+	right   int // guesses
 }
 
 // Adversary cross-validates a random forest and boosted trees on equally many
@@ -45,29 +55,23 @@ func Adversary(ctx context.Context, real, synthetic []table.Column, seed uint64)
 			renumber(x[j], len(real[j].Labels), random)
 		}
 	}
-	var results [2 * folds]Contest
-	err := parallel.Each(ctx, len(results), func(job int) (err error) {
+	var rounds [2 * folds]round
+	err := parallel.Each(ctx, len(rounds), func(job int) (err error) {
 		fold := job % folds
-		results[job], err = playFold(ctx, x, y, 2*(n*fold/folds), 2*(n*(fold+1)/folds), job >= folds, seed)
+		rounds[job], err = playFold(ctx, x, y, 2*(n*fold/folds), 2*(n*(fold+1)/folds), job >= folds, seed)
 		return err
 	})
-	if err != nil {
-		return Contest{}, err
-	}
-	var best Contest
-	for kind := range 2 {
-		sum := Contest{Rows: 2 * n, Importance: make([]float64, len(x))}
-		for _, r := range results[kind*folds:][:folds] {
-			sum.Accuracy += r.Accuracy * float64(r.Rows) / float64(2*n)
-			for j, share := range r.Importance {
-				sum.Importance[j] += share / folds
-			}
+	best := Contest{Accuracy: -1}
+	for kind := range slices.Chunk(rounds[:], folds) {
+		right := 0
+		for _, r := range kind {
+			right += r.right
 		}
-		if kind == 0 || sum.Accuracy > best.Accuracy {
-			best = sum
+		if accuracy := float64(right) / float64(2*n); accuracy > best.Accuracy {
+			best = Contest{accuracy, 2 * n, kind}
 		}
 	}
-	return best, nil
+	return best, err
 }
 
 // renumber orders labels from common to rare, and equals at random. Their first
@@ -88,39 +92,39 @@ func renumber(values []float64, labels int, random *rand.Rand) {
 }
 
 // playFold trains on the rows outside [from, to) and guesses those inside.
-func playFold(ctx context.Context, x [][]float64, y []float64, from, to int, boosted bool, seed uint64) (Contest, error) {
+func playFold(ctx context.Context, x [][]float64, y []float64, from, to int, boosted bool, seed uint64) (r round, err error) {
 	outside := func(v []float64) []float64 { return append(v[:from:from], v[to:]...) }
-	train, test := make([]forest.Column, len(x)), make([][]float64, len(x))
+	train := make([]forest.Column, len(x))
+	r = round{boosted: boosted, test: make([][]float64, len(x))}
 	for j := range x {
-		train[j], test[j] = forest.NewColumn(outside(x[j])), x[j][from:to]
+		train[j], r.test[j] = forest.NewColumn(outside(x[j])), x[j][from:to]
 	}
-	var model *forest.Forest
-	var err error
-	border := 0.5
 	if boosted {
-		model, err = forest.Boost(ctx, train, outside(y), seed)
-		border = 0
+		r.model, err = forest.Boost(ctx, train, outside(y), seed)
 	} else {
-		model, err = forest.Fit(ctx, train, outside(y), forest.Options{Try: int(math.Sqrt(float64(len(x)))), Seed: seed})
+		r.model, err = forest.Fit(ctx, train, outside(y), forest.Options{Try: int(math.Sqrt(float64(len(x)))), Seed: seed})
 	}
 	if err != nil {
-		return Contest{}, err
+		return r, err
 	}
-	guesses, err := model.Predict(ctx, test)
-	result := Contest{Rows: to - from, Importance: model.Importance()}
-	for i, guess := range guesses {
-		if guess > border == (y[from+i] == 1) {
-			result.Accuracy += 1 / float64(result.Rows)
+	beliefs, err := r.beliefs(ctx, r.test)
+	for i, belief := range beliefs {
+		if belief > 0.5 == (i%2 == 1) {
+			r.right++
 		}
 	}
-	total := math.SmallestNonzeroFloat64
-	for _, gain := range result.Importance {
-		total += gain
+	return r, err
+}
+
+// beliefs returns how likely the adversary thinks each row is to be synthetic.
+func (r round) beliefs(ctx context.Context, x [][]float64) ([]float64, error) {
+	beliefs, err := r.model.Predict(ctx, x)
+	if r.boosted {
+		for i, logOdds := range beliefs {
+			beliefs[i] = 1 / (1 + math.Exp(-logOdds))
+		}
 	}
-	for j := range result.Importance {
-		result.Importance[j] /= total
-	}
-	return result, err
+	return beliefs, err
 }
 
 // Pick returns n rows of a table, or all if it has fewer, in random order.

@@ -106,7 +106,7 @@ func TestAdversaryIsNotFooled(t *testing.T) {
 	} {
 		c, err := Adversary(t.Context(), tables[0], tables[1], 1)
 		if err != nil || c.Rows != 800 || math.Abs(c.Accuracy-0.5) > 0.06 {
-			t.Errorf("%s: %+v, %v", name, c, err)
+			t.Errorf("%s: %v on %d rows, %v", name, c.Accuracy, c.Rows, err)
 		}
 	}
 }
@@ -119,13 +119,25 @@ func TestAdversaryNearsTheBestPossible(t *testing.T) {
 	}
 	const best = 0.8413 // the normal distribution's share below one deviation
 	c, err := Adversary(t.Context(), real[:2], shifted[:2], 1)
-	if err != nil || c.Accuracy < best-0.05 || c.Accuracy > best+0.025 || c.Importance[0] < 0.8 {
-		t.Errorf("%+v, %v", c, err)
+	if err != nil || c.Accuracy < best-0.05 || c.Accuracy > best+0.025 {
+		t.Errorf("%v, %v", c.Accuracy, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := Adversary(ctx, real, shifted, 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
+	}
+}
+
+func TestGiveawaysFindALabelAmongNumbers(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 9))
+	real, skewed := mixed(1000, r), mixed(1000, r)
+	for i := range 300 {
+		skewed[1].Values[i] = 0
+	}
+	c, _ := Adversary(t.Context(), real, skewed, 1)
+	if shares, err := c.Giveaways(t.Context()); err != nil || shares[1] < 0.6 {
+		t.Errorf("%v, %v", shares, err)
 	}
 }
 
