@@ -168,7 +168,7 @@ func (x examination) conclude() {
 		return slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Topic == topic && slices.Contains(ratings, f.Rating) })
 	}
 	if !found(privacy, Caution, Fail) {
-		x.find(privacy, Pass, "No sign of copied rows: %s equal a training row, and %s of fresh real rows do.", percent(x.Copies), percent(x.NaturalCopies))
+		x.find(privacy, Pass, "No more rows equal a training row than chance explains: %s, beside %s of fresh real rows. Nor do they lie too near one.", percent(x.Copies), percent(x.NaturalCopies))
 	}
 	if !found(fidelity, Caution, Fail) {
 		x.find(fidelity, Pass, "An adversary tells synthetic rows from real ones %s of the time, where guessing scores 50%%. No column or pair is clearly off.", percent(x.Accuracy))

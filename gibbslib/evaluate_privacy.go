@@ -32,19 +32,30 @@ func beyond(share, natural judge.Share, margin float64) bool {
 }
 
 func (x examination) checkCopies(train, holdout judge.Rows) {
-	copies, natural := judge.NewRows(x.tables[syntheticTable]).In(train), holdout.In(train)
+	synthetic := judge.NewRows(x.tables[syntheticTable])
+	copies, natural := synthetic.In(train), holdout.In(train)
 	x.Copies, x.NaturalCopies = copies.Value, natural.Value
 	if beyond(copies, natural, 0.002) {
 		x.find(privacy, Fail, "Of the synthetic rows, %s equal a training row. Of fresh real rows, %s do.", percent(x.Copies), percent(x.NaturalCopies))
+		return
+	}
+	// Matching the count of every row is no fault where no row is unique.
+	if synthetic.Identical(train) || synthetic.Reordered(train) && train.Repeats().Value < 1 {
+		x.find(privacy, Fail, "The synthetic table holds exactly the rows of the training table.")
+		return
+	}
+	if copies.Value == 0 || natural.Value > 0.02 {
+		return
+	}
+	// A huge synthetic table could hold every training row and still have few copies.
+	if found, fresh := train.In(synthetic), holdout.In(synthetic); beyond(found, fresh, 0.1) {
+		x.find(privacy, Fail, "The synthetic table holds %s of the training rows, and %s of the holdout rows.", percent(found.Value), percent(fresh.Value))
 		return
 	}
 	// Where real rows seldom repeat, a few copies are telling. Chance would spread
 	// matches evenly over all pairs of rows, with a synthetic row or without.
 	count := func(s judge.Share) float64 { return math.Round(s.Value * float64(s.Rows)) }
 	matches, realMatches := count(copies), count(natural)+(count(train.Repeats())+count(holdout.Repeats()))/2
-	if matches == 0 || natural.Value > 0.02 {
-		return
-	}
 	pairs, real := float64(x.SyntheticRows)*float64(x.TrainRows), float64(x.TrainRows+x.HoldoutRows)
 	chance := mathext.RegIncBeta(matches, realMatches+1, pairs/(pairs+real*(real-1)/2))
 	switch {

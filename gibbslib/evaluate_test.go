@@ -132,6 +132,11 @@ func TestVerdicts(t *testing.T) {
 		wantVerdict(t, name+" natural copies", "", gibbslib.Pass, votes(rows, r), votes(sizes[1], r), votes(rows, r))
 	}
 	wantVerdict(t, "few values, shuffled", "fidelity", gibbslib.Fail, votes(400, r), votes(400, r), votes(400, r).shuffled(r))
+	common := votes(400, r)
+	wantVerdict(t, "few values, copied", "privacy", gibbslib.Fail, common, votes(400, r), common)
+	reordered := slices.Clone(common)
+	slices.Reverse(reordered[1:])
+	wantVerdict(t, "few values, exact counts", "", gibbslib.Pass, slices.Concat(common, common[1:]), votes(800, r), slices.Concat(reordered, reordered[1:]))
 	few := patients(8, r)
 	wantVerdict(t, "few rows", "", gibbslib.Unsure, few, patients(8, r), patients(8, r))
 	wantVerdict(t, "few rows, copied", "privacy", gibbslib.Fail, few, patients(8, r), few)
@@ -139,6 +144,7 @@ func TestVerdicts(t *testing.T) {
 	wantVerdict(t, "few rows, shuffled", "fidelity", gibbslib.Fail, few, patients(60, r), few.shuffled(r))
 	train := patients(200, r)
 	wantVerdict(t, "one copy", "privacy", gibbslib.Caution, train, patients(200, r), append(patients(199, r), train[7]))
+	wantVerdict(t, "copies in a crowd", "privacy", gibbslib.Fail, train[:41], patients(40, r), slices.Concat(patients(30_000, r), train[1:41]))
 	train[1] = train[2]
 	wantVerdict(t, "a few copies and a real repeat", "privacy", gibbslib.Caution, train, patients(200, r), slices.Concat(patients(192, r), train[10:18]))
 }

@@ -40,11 +40,22 @@ func (r Rows) held(by Rows, times int32) Share {
 	return Share{float64(held) / float64(len(r.hashes)), len(r.hashes)}
 }
 
+// Identical reports whether two tables hold the same varied rows in the same order.
+func (r Rows) Identical(other Rows) bool {
+	return len(r.counts) > 1 && slices.Equal(r.hashes, other.hashes)
+}
+
+// Reordered reports whether two tables hold the same rows equally often, and
+// too many distinct ones for that to be chance.
+func (r Rows) Reordered(other Rows) bool {
+	const many = 8
+	return len(r.counts) >= many && maps.Equal(r.counts, other.counts)
+}
+
 // Overlap estimates the share of either real table that was taken from the
 // other. Rows that are equal because the columns have few values do not count.
 func Overlap(a, b Rows) float64 {
-	const manyRows = 8 // distinct ones, whose counts do not all agree by chance
-	if len(a.counts) > 1 && slices.Equal(a.hashes, b.hashes) || len(a.counts) >= manyRows && maps.Equal(a.counts, b.counts) {
+	if a.Identical(b) || a.Reordered(b) {
 		return 1
 	}
 	taken := func(found, natural Share) float64 {
