@@ -50,18 +50,7 @@ func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) (
 	slices.SortStableFunc(varied, func(a, b int) int { return len(ranked[b].Levels) - len(ranked[a].Levels) })
 	found := make([][]Rule, len(varied))
 	err := parallel.Each(ctx, len(varied), func(n int) error {
-		source := varied[n]
-		seen := make([]int32, len(ranked[source].Levels))
-		for _, target := range varied {
-			if target == source {
-				continue
-			}
-			if f.determines(source, target, seen) {
-				found[n] = append(found[n], Rule{Kind: Lookup, Target: target, Sources: []int{source}})
-			} else if rule, ok := f.order(source, target); ok {
-				found[n] = append(found[n], rule)
-			}
-		}
+		found[n] = f.rulesFrom(varied[n], varied)
 		return nil
 	})
 	if err != nil {
@@ -80,15 +69,39 @@ func (f *finder) present(j int) []float64 {
 	return levels
 }
 
+// rulesFrom returns the lookups and orders that have the given source.
+func (f *finder) rulesFrom(source int, targets []int) (found []Rule) {
+	keys := []forest.Column{f.ranked[source]}
+	for part := year; part <= hour && f.columns[source].Kind == table.Date; part++ {
+		keys = append(keys, forest.NewColumn(part.ofAll(&f.columns[source])))
+	}
+	seen := make([]int32, len(keys[whole].Levels))
+	for _, target := range targets {
+		if target == source {
+			continue
+		}
+		// A piece of a date goes first, as it covers dates that were never seen.
+		part := len(keys) - 1
+		for part >= 0 && !f.determines(keys[part], f.ranked[target], seen) {
+			part--
+		}
+		if part >= 0 {
+			found = append(found, Rule{Kind: Lookup, Target: target, Sources: []int{source}, Part: Part(part)})
+		} else if rule, ok := f.order(source, target); ok {
+			found = append(found, rule)
+		}
+	}
+	return found
+}
+
 // determines uses seen, all zero before and after, for each source level's target.
-func (f *finder) determines(source, target int, seen []int32) bool {
-	from, to := f.ranked[source], f.ranked[target]
+func (f *finder) determines(from, to forest.Column, seen []int32) bool {
 	// A mostly unique column determines nothing.
 	if 2*len(from.Levels) > len(f.rows) {
 		return false
 	}
 	defer clear(seen)
-	both := func(i int) bool { return !math.IsNaN(f.columns[source].Values[i] + f.columns[target].Values[i]) }
+	both := func(i int) bool { return !math.IsNaN(from.Levels[from.Ranks[i]] + to.Levels[to.Ranks[i]]) }
 	for _, i := range f.rows {
 		if known := &seen[from.Ranks[i]]; both(i) {
 			if *known != 0 && *known != to.Ranks[i]+1 {

@@ -48,7 +48,7 @@ func NewKeeper(rules []Rule, columns []table.Column, filling bool) *Keeper {
 		r := kept{Rule: rule}
 		r.derives = r.Kind != Order && sources[r.Target] == nil && !slices.Contains(upstream(r.Sources...), r.Target)
 		if r.Kind == Lookup {
-			r.learn(columns[r.Sources[0]].Values, columns[r.Target].Values)
+			r.learn(r.Part.ofAll(&columns[r.Sources[0]]), columns[r.Target].Values)
 			r.total, r.open = r.total && !filling, filling
 		}
 		if r.derives {
@@ -97,7 +97,9 @@ func (k *Keeper) Derived(j int) bool { return k.derived[j] }
 
 // Keyed reports whether column j is looked up, so that only its known values will do.
 func (k *Keeper) Keyed(j int) bool {
-	return slices.ContainsFunc(k.touching[j], func(i int) bool { return k.rules[i].Kind == Lookup && k.rules[i].Sources[0] == j })
+	return slices.ContainsFunc(k.touching[j], func(i int) bool {
+		return k.rules[i].Kind == Lookup && k.rules[i].Part == whole && k.rules[i].Sources[0] == j
+	})
 }
 
 // Binds reports whether any rule limits column j.
@@ -145,16 +147,22 @@ func (k *Keeper) holds(r *kept, row []float64) bool {
 	case Order:
 		return target > source || target == source && !r.Strict || math.IsNaN(target+source)
 	case Lookup:
-		want, ok := r.lookup[key(source)]
+		want, ok := k.lookUp(r, row)
 		return ok && key(want) == key(target) || !r.total && math.IsNaN(target+source) || r.open && (!ok || math.IsNaN(want))
 	}
 	want, slack := r.sum(row)
 	return math.Abs(want-target) <= slack || math.IsNaN(want+target)
 }
 
+func (k *Keeper) lookUp(r *kept, row []float64) (float64, bool) {
+	j := r.Sources[0]
+	target, ok := r.lookup[key(r.Part.of(&k.columns[j], row[j]))]
+	return target, ok
+}
+
 func (k *Keeper) derive(r *kept, row []float64, fixed []bool, changed int) {
 	if r.Kind == Lookup {
-		if want, ok := r.lookup[key(row[r.Sources[0]])]; ok && !fixed[r.Target] {
+		if want, ok := k.lookUp(r, row); ok && !fixed[r.Target] {
 			row[r.Target] = want
 		}
 		return

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -27,9 +28,41 @@ type Rule struct {
 	Kind    Kind
 	Target  int
 	Sources []int
+	Part    Part      `cbor:",omitempty"`
 	Strict  bool      `cbor:",omitempty"`
 	Weights []float64 `cbor:",omitempty"`
 	Offset  float64   `cbor:",omitempty"`
+}
+
+// A Part is what a Lookup reads of its source: all of it, or a piece of a date.
+type Part uint8
+
+const (
+	whole Part = iota
+	year
+	month
+	dayOfMonth
+	weekday
+	hour
+)
+
+var partNames = [...]string{"", "the year of ", "the month of ", "the day of ", "the weekday of ", "the hour of "}
+
+func (p Part) of(c *table.Column, v float64) float64 {
+	if p == whole || math.IsNaN(v) {
+		return v
+	}
+	t := time.Unix(int64(math.Floor(v))+int64(c.Look.Date.Offset), 0).UTC()
+	y, m, d := t.Date()
+	return float64([...]int{year: y, month: int(m), dayOfMonth: d, weekday: int(t.Weekday()), hour: t.Hour()}[p])
+}
+
+func (p Part) ofAll(c *table.Column) []float64 {
+	values := make([]float64, len(c.Values))
+	for i, v := range c.Values {
+		values[i] = p.of(c, v)
+	}
+	return values
 }
 
 // Describe states the rule in the table's own names.
@@ -37,7 +70,7 @@ func (r Rule) Describe(columns []table.Column) string {
 	target, source := columns[r.Target].Name, columns[r.Sources[0]].Name
 	switch {
 	case r.Kind == Lookup:
-		return source + " determines " + target
+		return partNames[r.Part] + source + " determines " + target
 	case r.Kind == Order && r.Strict:
 		return target + " > " + source
 	case r.Kind == Order:
@@ -65,7 +98,7 @@ func (r Rule) Validate(columns []table.Column) error {
 	outside := func(j int) bool {
 		return j < 0 || j >= len(columns) || r.Kind == Sum && columns[j].Kind == table.Category
 	}
-	if r.Kind > Sum || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
+	if r.Kind > Sum || r.Part > hour || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
 		r.Kind == Sum && len(r.Weights) != len(r.Sources) {
 		return errors.New("a rule is malformed")
 	}

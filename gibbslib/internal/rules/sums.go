@@ -27,20 +27,20 @@ func (f *finder) sums(ctx context.Context, varied []int) ([]Rule, error) {
 
 	// Elimination needs rows without gaps, so it takes what columns it can.
 	slices.SortStableFunc(numbers, func(a, b int) int { return gaps[a] - gaps[b] })
-	whole := 0
+	gapless := 0
 	for _, j := range numbers {
 		filled := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return math.IsNaN(f.columns[j].Values[i]) })
-		if gaps[j] > 0 && len(filled) < whole+20 {
+		if gaps[j] > 0 && len(filled) < gapless+20 {
 			break
 		}
-		rows, whole = filled, whole+1
+		rows, gapless = filled, gapless+1
 	}
-	slices.SortStableFunc(numbers[:whole], bySpread)
-	found, err := f.eliminate(ctx, numbers[:whole], rows)
+	slices.SortStableFunc(numbers[:gapless], bySpread)
+	found, err := f.eliminate(ctx, numbers[:gapless], rows)
 
 	// The columns left out can still be part of a plain sum of two.
 	const maxTripleColumns = 100
-	if whole == len(numbers) || len(numbers) > maxTripleColumns {
+	if gapless == len(numbers) || len(numbers) > maxTripleColumns {
 		return found, err
 	}
 	slices.SortStableFunc(numbers, bySpread)

@@ -14,19 +14,18 @@ type chains struct {
 	levels  []int32 // each row ends with the trend of the column being drawn
 	fixed   []bool  // one row for all chains, or one for each
 	streams []stream
-	origins []int32  // the training row that each chain began as
-	rounds  []uint64 // chains with the same number share their trees
-	key     uint64   // seeds what the batch shares; it moves on with each draw
+	origins []int32 // the training row that each chain began as
+	evenly  bool    // the chains stand for the whole table, so each donor is due its share
 
 	leaves, waiting []int32
-	hands           []hand // by leaf
+	uses, dealt     []int32 // how often each training row was a donor, and which were
 	before          []float64
 }
 
 func (b *chains) resize(rows int) {
 	width := len(b.scales)
 	b.values, b.levels = resized(b.values, rows*width), resized(b.levels, rows*(width+1))
-	b.streams, b.origins, b.rounds = resized(b.streams, rows), resized(b.origins, rows), resized(b.rounds, rows)
+	b.streams, b.origins = resized(b.streams, rows), resized(b.origins, rows)
 	b.leaves, b.before = resized(b.leaves, rows), resized(b.before, width)
 }
 
@@ -69,7 +68,6 @@ func (b *chains) sweep(ctx context.Context, active []int32, read bool) error {
 		} else if b.fixed[j] {
 			continue
 		}
-		b.key = hash(b.key)
 		b.descend(j, waiting)
 		if b.recipe.article {
 			b.predict(j, waiting, read)
@@ -91,7 +89,7 @@ func (b *chains) descend(j int, active []int32) {
 	} else {
 		for _, i := range active {
 			// A tree that never saw the origin cannot lead the chain back to it.
-			tree := 2 * scaled(hash(b.key, b.rounds[i]), trees/2)
+			tree := 2 * streams[i].below(trees/2)
 			if grewOn(tree, b.origins[i]) {
 				tree++
 			}

@@ -25,8 +25,7 @@ type conditional struct {
 }
 
 // grewOn reports whether a tree was grown on a training row. Trees come in
-// pairs that part the rows at random. The other half are the tree's donors, so
-// a leaf's spread is not flattered by the search for its splits.
+// pairs that part the rows at random, so every row has trees that never saw it.
 func grewOn(tree int, row int32) bool {
 	return int(rowhash.Mix(uint64(row)<<8+uint64(tree/2)+1)>>63) != tree%2
 }
@@ -186,13 +185,12 @@ func newLevelCache(column forest.Column) func(float64) int32 {
 	}
 }
 
-// gatherDonors lists each leaf's donors. A leaf with too few of the rows that
-// its tree did not grow on takes the others as well.
+// gatherDonors lists the training rows in each leaf, grown on or not.
 func (m *Model) gatherDonors(j int, trend []int32) error {
 	const chunk = 1024
 	c, rows, stride := &m.conditionals[j], m.targetRows(j), len(m.scales)+1
 	trees, leaves := c.forest.Trees(), len(c.forest.LeafValues())
-	leafOf, unseen := make([]int32, trees*len(rows)), make([]int32, leaves)
+	leafOf, ends := make([]int32, trees*len(rows)), make([]int32, leaves+2)
 	ranks, every := make([]int32, chunk*stride), sequence(chunk)
 	for first := 0; first < len(rows); first += chunk {
 		part := rows[first:min(first+chunk, len(rows))]
@@ -206,28 +204,11 @@ func (m *Model) gatherDonors(j int, trend []int32) error {
 				at[n] = int32(tree)
 			}
 			c.forest.Descend(ranks, stride, every[:len(part)], at)
-			for n, leaf := range at {
-				if !grewOn(tree, part[n]) {
-					unseen[leaf]++
-				}
+			for _, leaf := range at {
+				ends[leaf+2]++
 			}
 		}
 	}
-	fewest := int32(knob("POOL", 2))
-	if m.recipe.filling {
-		fewest = int32(knob("IPOOL", 1e9))
-	}
-	eachDonor := func(do func(leaf, row int32)) {
-		for tree := range trees {
-			for n, leaf := range leafOf[tree*len(rows):][:len(rows)] {
-				if unseen[leaf] < fewest || !grewOn(tree, rows[n]) {
-					do(leaf, rows[n])
-				}
-			}
-		}
-	}
-	ends := make([]int32, leaves+2)
-	eachDonor(func(leaf, _ int32) { ends[leaf+2]++ })
 	for leaf := range leaves {
 		if ends[leaf+2] == 0 {
 			return errLeaves
@@ -235,10 +216,12 @@ func (m *Model) gatherDonors(j int, trend []int32) error {
 		ends[leaf+2] += ends[leaf+1]
 	}
 	c.donors, c.leafStart = make([]int32, ends[leaves+1]), ends[:leaves+1]
-	eachDonor(func(leaf, row int32) {
-		c.donors[ends[leaf+1]] = row
-		ends[leaf+1]++
-	})
+	for tree := range slices.Chunk(leafOf, len(rows)) {
+		for n, leaf := range tree {
+			c.donors[ends[leaf+1]] = rows[n]
+			ends[leaf+1]++
+		}
+	}
 	return nil
 }
 

@@ -2,57 +2,44 @@ package sweep
 
 import "math"
 
-// A hand is the state of dealing one leaf's donors. The zero value is undealt.
-type hand struct {
-	next   int32 // one more than the position of the next donor
-	passed int32 // one more than a donor that is owed to the next chain
-}
-
-// deal gives each chain the value of a donor in its leaf.
+// deal gives each chain the value of a donor in its leaf, never its own origin.
 //
-// Donors are dealt in turn like cards, not drawn afresh. Each chain's draw is
-// still uniform over the leaf, but together the chains use every donor about
-// once. Drawing with replacement would double the table's sampling noise and
-// repeat values, which is what gives synthetic data away on small tables.
+// Donors are dealt like cards, not drawn afresh: a chain takes one that the
+// batch has used least. Drawing with replacement would double the table's
+// sampling noise and repeat values, which is what gives synthetic data away.
 // Chains are served in order, so none depends on a later one.
 func (b *chains) deal(j int, active []int32) {
-	const tries = 6
+	const (
+		glance = 32 // donors that a chain looks at
+		tries  = 6  // before a cell keeps its value
+	)
 	c := &b.conditionals[j]
-	if leaves := len(c.leafStart); len(b.hands) < leaves {
-		b.hands = make([]hand, leaves)
-	}
+	b.uses = resized(b.uses, b.rows)
 	for _, i := range active {
-		pool := c.donorsOf(b.leaves[i])
-		donor := b.nextDonor(b.leaves[i], pool, b.origins[i])
-		for try := 1; !b.borrow(i, j, donor) && try < tries; try++ {
-			donor = pool[b.streams[i].below(len(pool))]
+		pool, random := c.donorsOf(b.leaves[i]), &b.streams[i]
+		for try := range tries {
+			donor := int32(-1)
+			for n, k := 0, random.below(len(pool)); n < min(len(pool), glance); n, k = n+1, k+1 {
+				if k == len(pool) {
+					k = 0
+				}
+				if d := pool[k]; d != b.origins[i] && (donor < 0 || b.uses[d] < b.uses[donor]) {
+					if donor = d; b.uses[d] == 0 || try > 0 || !b.evenly {
+						break
+					}
+				}
+			}
+			if donor >= 0 && b.borrow(i, j, donor) {
+				b.uses[donor]++
+				b.dealt = append(b.dealt, donor)
+				break
+			}
 		}
 	}
-	for _, i := range active {
-		b.hands[b.leaves[i]] = hand{}
+	for _, donor := range b.dealt {
+		b.uses[donor] = 0
 	}
-}
-
-// nextDonor passes over a chain's own origin, which the next chain then gets.
-func (b *chains) nextDonor(leaf int32, pool []int32, origin int32) int32 {
-	h := &b.hands[leaf]
-	if owed := h.passed - 1; owed >= 0 && owed != origin {
-		h.passed = 0
-		return owed
-	}
-	if h.next == 0 {
-		h.next = 1 + int32(scaled(hash(b.key, uint64(leaf)), len(pool)))
-	}
-	for {
-		donor := pool[h.next-1]
-		if h.next++; int(h.next) > len(pool) {
-			h.next = 1
-		}
-		if donor != origin || len(pool) == 1 {
-			return donor
-		}
-		h.passed = donor + 1
-	}
+	b.dealt = b.dealt[:0]
 }
 
 // borrow tries to give chain i the donor's value in column j, smoothed.

@@ -85,12 +85,12 @@ func (im *imputer) eachBatch(ctx context.Context, copies int, use func(b *chains
 		return func(batch int) error {
 			rows := im.gappy[batch*size : min((batch+1)*size, len(im.gappy))]
 			active := sequence(len(rows) * copies)
-			b.Model, b.key = first, hash(im.seed, uint64(len(im.stages)), uint64(batch))
+			b.Model = first
 			b.resize(len(active))
 			b.fixed = resized(b.fixed, len(active)*width)
 			for _, i := range active {
 				b.startAt(i, rows[int(i)/copies])
-				b.streams[i] = stream(hash(b.key, uint64(i)))
+				b.streams[i] = stream(hash(im.seed, uint64(len(im.stages)), uint64(batch), uint64(i)))
 				for j, v := range b.row(i) {
 					b.rowFixed(i)[j] = !math.IsNaN(v)
 				}

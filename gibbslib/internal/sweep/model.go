@@ -50,8 +50,8 @@ func Fit(ctx context.Context, columns []table.Column, article bool, seed uint64,
 	r := recipe{article: true, Options: forest.Options{Trees: 100}}
 	if !article {
 		// A large table's leaves vary enough without many trees.
-		pairs := min(max(int(knob("PAIRS", 16000))/rows, 1), 8)
-		r = recipe{Options: forest.Options{Trees: 2 * pairs, MinLeaf: int(knob("LEAF", 3)), Evidence: knob("EVID", 3)}}
+		pairs := min(max(int(knob("PAIRS", 48000))/rows, 1), 8)
+		r = recipe{Options: forest.Options{Trees: 2 * pairs, MinLeaf: int(knob("LEAF", 2)), Evidence: knob("EVID", 4)}}
 	} else if cells := rows * len(columns); cells > MaxArticleCells {
 		return nil, fmt.Errorf("the table has %d cells, and the article's method takes at most %d: use the default method", cells, MaxArticleCells)
 	}

@@ -65,21 +65,22 @@ func (m *Model) newPlan(r Request) (p *plan, err error) {
 	return p, nil
 }
 
-func (p *plan) newChains() *chains { return &chains{Model: p.Model, limits: p.limits, fixed: p.fixed} }
+func (p *plan) newChains() *chains {
+	return &chains{Model: p.Model, limits: p.limits, fixed: p.fixed, evenly: p.limits == nil}
+}
 
 // start sets up the chains for n rows from the given one on, and lists them.
 func (p *plan) start(b *chains, first int64, n int) []int32 {
 	b.resize(n)
-	b.key = hash(p.Seed, p.guard.secret, uint64(first))
 	active, count := sequence(n), int64(len(p.origins))
 	for _, i := range active {
 		row := first + int64(i)
-		b.streams[i], b.rounds[i] = stream(hash(p.guard.secret, p.Seed, uint64(row))), uint64(row/count)
+		b.streams[i] = stream(hash(p.guard.secret, p.Seed, uint64(row)))
 		if p.recipe.article {
 			p.scatter(b, i)
 		} else {
 			// Each round visits every origin once, in a fresh order.
-			b.startAt(i, p.origins[shuffled(int(row%count), int(count), hash(b.rounds[i], p.Seed, p.guard.secret))])
+			b.startAt(i, p.origins[shuffled(int(row%count), int(count), hash(uint64(row/count), p.Seed, p.guard.secret))])
 		}
 		p.force(b, i)
 	}
