@@ -93,7 +93,7 @@ A file named - is standard input or output. Data goes to standard output unless
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "print no notes and no progress")
-	root.AddCommand(a.synthCommand(), a.fitCommand(), a.sampleCommand(), a.imputeCommand())
+	root.AddCommand(a.synthCommand(), a.fitCommand(), a.sampleCommand(), a.imputeCommand(), a.evaluateCommand())
 	return root
 }
 
