@@ -14,13 +14,11 @@ type Anchor struct {
 	Slope  float64
 }
 
-var kAnchor = knob("ANCHOR", 0.7)
-
 // findAnchor returns the partner that best explains the differences between
 // donors of one leaf, if it explains enough of them.
 func (m *Model) findAnchor(j int) (best Anchor) {
 	own, c := &m.scales[j], &m.conditionals[j]
-	least := kAnchor
+	least := 0.7 // of the differences may remain
 	for _, f := range c.trend.Partners[:min(len(c.trend.Partners), 3)] {
 		other := &m.scales[f]
 		if !own.ordered() || !other.ordered() {

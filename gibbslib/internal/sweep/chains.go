@@ -14,8 +14,9 @@ type chains struct {
 	levels  []int32 // each row ends with the trend of the column being drawn
 	fixed   []bool  // one row for all chains, or one for each
 	streams []stream
-	origins []int32 // the training row that each chain began as
-	evenly  bool    // the chains stand for the whole table, so each donor is due its share
+	origins []int32  // the training row that each chain began as
+	met     []uint64 // by chain: a bit for each of its donors, by row number modulo 64
+	evenly  bool     // the chains stand for the whole table, so each donor is due its share
 
 	leaves, waiting []int32
 	uses, dealt     []int32 // how often each training row was a donor, and which were
@@ -26,6 +27,7 @@ func (b *chains) resize(rows int) {
 	width := len(b.scales)
 	b.values, b.levels = resized(b.values, rows*width), resized(b.levels, rows*(width+1))
 	b.streams, b.origins = resized(b.streams, rows), resized(b.origins, rows)
+	b.met = resized(b.met, rows)
 	b.leaves, b.before = resized(b.leaves, rows), resized(b.before, width)
 }
 
@@ -46,7 +48,7 @@ func (b *chains) rowFixed(i int32) []bool {
 
 // startAt makes chain i a copy of a training row.
 func (b *chains) startAt(i, origin int32) {
-	b.origins[i] = origin
+	b.origins[i], b.met[i] = origin, 0
 	levels, row := b.levelsOf(origin), b.row(i)
 	copy(b.rowLevels(i), levels)
 	for j, level := range levels {

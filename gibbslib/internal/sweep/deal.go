@@ -2,36 +2,23 @@ package sweep
 
 import "math"
 
-// deal gives each chain the value of a donor in its leaf, never its own origin.
+// deal gives each chain the value of a donor in its leaf.
 //
 // Donors are dealt like cards, not drawn afresh: a chain takes one that the
 // batch has used least. Drawing with replacement would double the table's
 // sampling noise and repeat values, which is what gives synthetic data away.
 // Chains are served in order, so none depends on a later one.
 func (b *chains) deal(j int, active []int32) {
-	const (
-		glance = 32 // donors that a chain looks at
-		tries  = 6  // before a cell keeps its value
-	)
+	const tries = 6 // before a cell keeps its value
 	c := &b.conditionals[j]
 	b.uses = resized(b.uses, b.rows)
 	for _, i := range active {
-		pool, random := c.donorsOf(b.leaves[i]), &b.streams[i]
+		pool := c.donorsOf(b.leaves[i])
 		for try := range tries {
-			donor := int32(-1)
-			for n, k := 0, random.below(len(pool)); n < min(len(pool), glance); n, k = n+1, k+1 {
-				if k == len(pool) {
-					k = 0
-				}
-				if d := pool[k]; d != b.origins[i] && (donor < 0 || b.uses[d] < b.uses[donor]) {
-					if donor = d; b.uses[d] == 0 || try > 0 || !b.evenly {
-						break
-					}
-				}
-			}
-			if donor >= 0 && b.borrow(i, j, donor) {
+			if donor := b.pickDonor(i, pool, b.evenly && try == 0); donor >= 0 && b.borrow(i, j, donor) {
 				b.uses[donor]++
 				b.dealt = append(b.dealt, donor)
+				b.met[i] |= 1 << (donor & 63)
 				break
 			}
 		}
@@ -40,6 +27,28 @@ func (b *chains) deal(j int, active []int32) {
 		b.uses[donor] = 0
 	}
 	b.dealt = b.dealt[:0]
+}
+
+// pickDonor returns a row of the pool other than chain i's origin, or -1. When
+// choosy, it prefers one that is little used and has not lent to this chain,
+// since two values from one person make a row look like that person.
+func (b *chains) pickDonor(i int32, pool []int32, choosy bool) int32 {
+	const glance = 32 // donors that a chain looks at
+	uses, origin, met := b.uses, b.origins[i], b.met[i]
+	best, least := int32(-1), int32(math.MaxInt32)
+	k := b.streams[i].below(len(pool))
+	for range min(len(pool), glance) {
+		donor := pool[k]
+		if cost := 2*uses[donor] + 3*int32(met>>(donor&63)&1); cost < least && donor != origin {
+			if best, least = donor, cost; cost == 0 || !choosy {
+				break
+			}
+		}
+		if k++; k == len(pool) {
+			k = 0
+		}
+	}
+	return best
 }
 
 // borrow tries to give chain i the donor's value in column j, smoothed.

@@ -27,10 +27,10 @@ type imputer struct {
 // Impute returns that many independent draws of the missing cells or, for 0
 // draws, one best guess: the median or commonest of many.
 func Impute(ctx context.Context, columns []table.Column, draws int, seed uint64, progress func(done, total int)) ([]Filling, error) {
-	stages := int(knob("STAGES", 3))
+	const stages = 3
 	rows := len(columns[0].Values)
-	m, err := newModel(ctx, columns, recipe{filling: true, Options: forest.Options{
-		Trees: 2 * min(max(int(knob("IPAIRS", 16000))/rows, 2), int(knob("IMAX", 8))), MinLeaf: int(knob("ILEAF", 2)), Evidence: knob("IEVID", 0)}})
+	pairs := min(max(16000/rows, 2), 16)
+	m, err := newModel(ctx, columns, recipe{filling: true, Options: forest.Options{Trees: 2 * pairs, MinLeaf: 2, Evidence: 2}})
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +166,7 @@ func (im *imputer) fill(ctx context.Context, draws int) ([]Filling, error) {
 			return err
 		})
 	}
-	copies, sweeps := int(knob("COPIES", 16)), int(knob("ISWEEPS", 4))
+	const copies, sweeps = 16, 4
 	return fillings, im.eachBatch(ctx, copies, func(b *chains, active []int32) error {
 		states := slices.Clone(b.values)
 		for range sweeps {
@@ -175,7 +175,7 @@ func (im *imputer) fill(ctx context.Context, draws int) ([]Filling, error) {
 			}
 			states = append(states, b.values...)
 		}
-		for i := int32(0); int(i) < len(active); i += int32(copies) {
+		for i := int32(0); int(i) < len(active); i += copies {
 			b.moveToBestGuess(i, copies, states)
 			keep(b, i, fillings[0])
 		}
