@@ -55,6 +55,9 @@ func main() {
 		// The work may be blocked on a pipe, so wait only for it to clear up.
 		cancel()
 		a.unfinished.Lock()
+		if isTerminal(os.Stderr) {
+			_, _ = fmt.Fprint(os.Stderr, "\r\x1b[K") // erases any progress bar
+		}
 		dieOf(s)
 	}
 }
