@@ -178,6 +178,25 @@ func (f *Forest) Tree(i int) *Forest {
 // [Forest.Descend] gives. The caller must not change it.
 func (f *Forest) LeafValues() []float64 { return f.values }
 
+// Splits calls visit for every split, the lower ones first, with the leaves on
+// its left, [from, middle), and on its right, [middle, to).
+func (f *Forest) Splits(visit func(from, middle, to int32)) {
+	var walk func(at uint32) (from, to int32)
+	walk = func(at uint32) (from, to int32) {
+		n := f.nodes[at]
+		if n.isLeaf() {
+			return n.leaf(), n.leaf() + 1
+		}
+		from, middle := walk(at + n.distance())
+		_, to = walk(at + n.distance() + 1)
+		visit(from, middle, to)
+		return from, to
+	}
+	for _, root := range f.roots {
+		walk(uint32(root))
+	}
+}
+
 // Importance returns, for each column, how much the splits on it improved the
 // fit while the whole forest grew. Only the ratios have meaning.
 func (f *Forest) Importance() []float64 { return slices.Clone(f.importance) }

@@ -25,8 +25,8 @@ func (m *Model) findAnchor(j int) (best Anchor) {
 			continue
 		}
 		var dx, dy []float64
-		for leaf := 0; leaf < len(c.leafStart)-1; leaf += 1 + len(c.leafStart)/1000 {
-			pool := c.donorsOf(int32(leaf))
+		for leaf := 0; leaf < len(c.donors.from); leaf += 1 + len(c.donors.from)/1000 {
+			pool := c.donors.of(int32(leaf))
 			for n := 1; n < min(len(pool), 8); n++ {
 				x, y := other.Values[pool[n]]-other.Values[pool[n-1]], own.Values[pool[n]]-own.Values[pool[n-1]]
 				if !math.IsNaN(x + y) {

@@ -16,7 +16,7 @@ type chains struct {
 	streams []stream
 	origins []int32  // the training row that each chain began as
 	met     []uint64 // by chain: a bit for each of its donors, by row number modulo 64
-	evenly  bool     // the chains stand for the whole table, so each donor is due its share
+	evenly  bool     // the origins are the donors, so each of them is due an equal share
 
 	leaves, waiting []int32
 	uses, dealt     []int32 // how often each training row was a donor, and which were

@@ -18,10 +18,9 @@ type conditional struct {
 	leafLevel []int32
 
 	// The default method takes the value of a donor: a training row in the leaf.
-	trend     Trend
-	anchor    Anchor
-	donors    []int32 // leaf after leaf
-	leafStart []int32 // by leaf, and one past
+	trend  Trend
+	anchor Anchor
+	donors pools
 }
 
 // grewOn reports whether a tree was grown on a training row. Trees come in
@@ -183,50 +182,6 @@ func newLevelCache(column forest.Column) func(float64) int32 {
 		}
 		return *slot
 	}
-}
-
-// gatherDonors lists the training rows in each leaf, grown on or not.
-func (m *Model) gatherDonors(j int, trend []int32) error {
-	const chunk = 1024
-	c, rows, stride := &m.conditionals[j], m.targetRows(j), len(m.scales)+1
-	trees, leaves := c.forest.Trees(), len(c.forest.LeafValues())
-	leafOf, ends := make([]int32, trees*len(rows)), make([]int32, leaves+2)
-	ranks, every := make([]int32, chunk*stride), sequence(chunk)
-	for first := 0; first < len(rows); first += chunk {
-		part := rows[first:min(first+chunk, len(rows))]
-		for n, row := range part {
-			copy(ranks[n*stride:], m.levelsOf(row))
-			ranks[(n+1)*stride-1] = trend[row]
-		}
-		for tree := range trees {
-			at := leafOf[tree*len(rows)+first:][:len(part)]
-			for n := range at {
-				at[n] = int32(tree)
-			}
-			c.forest.Descend(ranks, stride, every[:len(part)], at)
-			for _, leaf := range at {
-				ends[leaf+2]++
-			}
-		}
-	}
-	for leaf := range leaves {
-		if ends[leaf+2] == 0 {
-			return errLeaves
-		}
-		ends[leaf+2] += ends[leaf+1]
-	}
-	c.donors, c.leafStart = make([]int32, ends[leaves+1]), ends[:leaves+1]
-	for tree := range slices.Chunk(leafOf, len(rows)) {
-		for n, leaf := range tree {
-			c.donors[ends[leaf+1]] = rows[n]
-			ends[leaf+1]++
-		}
-	}
-	return nil
-}
-
-func (c *conditional) donorsOf(leaf int32) []int32 {
-	return c.donors[c.leafStart[leaf]:c.leafStart[leaf+1]]
 }
 
 // sequence returns 0, 1, … n-1.

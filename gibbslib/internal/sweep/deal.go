@@ -13,7 +13,7 @@ func (b *chains) deal(j int, active []int32) {
 	c := &b.conditionals[j]
 	b.uses = resized(b.uses, b.rows)
 	for _, i := range active {
-		pool := c.donorsOf(b.leaves[i])
+		pool := c.donors.of(b.leaves[i])
 		for try := range tries {
 			if donor := b.pickDonor(i, pool, b.evenly && try == 0); donor >= 0 && b.borrow(i, j, donor) {
 				b.uses[donor]++

@@ -26,6 +26,7 @@ type plan struct {
 	limits    []limit
 	fixed     []bool
 	origins   []int32   // the rows that chains start from
+	allMeet   bool      // whether they all meet the conditions
 	witnesses [][]int32 // by column with a limit: the rows that meet it
 	batch     int       // rows that sweep together; batches start at its multiples
 }
@@ -49,8 +50,7 @@ func (m *Model) newPlan(r Request) (p *plan, err error) {
 			p.witnesses[j] = slices.DeleteFunc(sequence(m.rows), func(i int32) bool { return !l.allows(m.Columns[j].Values[i]) })
 		}
 	}
-	var allMeet bool
-	p.origins, allMeet = m.chooseOrigins(p.limits)
+	p.origins, p.allMeet = m.chooseOrigins(p.limits)
 
 	// A batch holds whole rounds of the origins, so that donors go round evenly.
 	const fewestRows, mostRows, mostCells = 4096, 1 << 16, 1 << 21
@@ -58,15 +58,17 @@ func (m *Model) newPlan(r Request) (p *plan, err error) {
 	p.batch = (fewestRows + n - 1) / n * n
 	if m.recipe.article {
 		sweeps, p.batch = 12, fewestRows
-	} else if !allMeet {
+	} else if !p.allMeet {
 		sweeps = 3 // to settle around the values that were forced on the origins
+	} else if n < m.rows {
+		p.Model = m.among(p.origins)
 	}
 	p.batch, p.Sweeps = min(p.batch, mostRows, mostCells/len(m.scales)), max(cmp.Or(r.Sweeps, sweeps), 0)
 	return p, nil
 }
 
 func (p *plan) newChains() *chains {
-	return &chains{Model: p.Model, limits: p.limits, fixed: p.fixed, evenly: p.limits == nil}
+	return &chains{Model: p.Model, limits: p.limits, fixed: p.fixed, evenly: p.allMeet}
 }
 
 // start sets up the chains for n rows from the given one on, and lists them.
