@@ -23,6 +23,9 @@ const (
 // NoSweeps, as SampleOptions.Sweeps, asks for the article's chains as they start.
 const NoSweeps = sweep.NoSweeps
 
+// MaxSweeps is far past any useful number, and stops a slip from running for ever.
+const MaxSweeps = sweep.MaxSweeps
+
 // SampleOptions steer sampling. Row i depends on the model, these options and
 // i alone: not on the number of rows or of cores.
 type SampleOptions struct {

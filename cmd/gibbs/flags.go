@@ -13,9 +13,6 @@ import (
 	"github.com/gibbs/gibbs/gibbslib"
 )
 
-// maxSweeps is far past any useful number, and stops a slip from running for ever.
-const maxSweeps = 10_000
-
 // A parser is a flag that checks its value as the command line is read.
 type parser struct {
 	metavar string // stands for the value in the help
@@ -76,7 +73,7 @@ func methodFlag(cmd *cobra.Command, method *gibbslib.Method) {
 }
 
 func samplingFlags(cmd *cobra.Command, opts *gibbslib.SampleOptions) {
-	sweeps := count(&opts.Sweeps, "N", 0, maxSweeps)
+	sweeps := count(&opts.Sweeps, "N", 0, gibbslib.MaxSweeps)
 	cmd.Flags().Var(parser{"N", func(text string) error {
 		err := sweeps.Set(text)
 		if opts.Sweeps == 0 {

@@ -12,27 +12,35 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// falseAlarms bounds the chance that independent columns yield any rule.
-const falseAlarms = 1e-4
+const (
+	// Crowd is how many rows must be alike to be a common case, and not one
+	// record entered more than once.
+	Crowd = 5
+	// MaxCodes is how many values a numeric column can have and still pass for
+	// a set of codes. With more, it is a measurement.
+	MaxCodes = 50
+
+	falseAlarms = 1e-4 // bounds the chance that independent columns yield any rule
+)
 
 type finder struct {
-	columns []table.Column
-	ranked  []forest.Column
-	rows    []int   // the distinct rows, shuffled, since a repeated record is no evidence
-	limit   float64 // the log of the largest chance that counts as ruled out
+	columns  []table.Column
+	ranked   []forest.Column
+	rows     []int   // shuffled, and without repeated records, which are no evidence
+	distinct int     // how many different rows there are
+	limit    float64 // the log of the largest chance that counts as ruled out
 }
 
 // Find returns the rules that hold in every row and that chance cannot explain.
 // ranked holds the same columns, ranked.
 func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) ([]Rule, error) {
 	f := finder{columns: columns, ranked: ranked, limit: math.Log(falseAlarms / float64(len(columns)*len(columns)))}
-	// A row that many hold is a common case, not a repeated record.
-	const crowd = 5
 	hashes, counts := rowhash.All(columns), rowhash.Count(columns)
+	f.distinct = len(counts)
 	for i, hash := range hashes {
 		if count := counts[hash]; count > 0 {
 			f.rows = append(f.rows, i)
-			if count < crowd {
+			if count < Crowd {
 				counts[hash] = 0
 			}
 		}
@@ -82,7 +90,7 @@ func (f *finder) rulesFrom(source int, targets []int) (found []Rule) {
 		}
 		// A piece of a date goes first, as it covers dates that were never seen.
 		part := len(keys) - 1
-		for part >= 0 && !f.determines(keys[part], f.ranked[target], seen) {
+		for part >= 0 && (f.mostlyUnique(source, keys[part]) || !f.determines(keys[part], f.ranked[target], seen)) {
 			part--
 		}
 		if part >= 0 {
@@ -94,12 +102,14 @@ func (f *finder) rulesFrom(source int, targets []int) (found []Rule) {
 	return found
 }
 
+// mostlyUnique reports whether a key picks out records, and so determines nothing.
+func (f *finder) mostlyUnique(source int, key forest.Column) bool {
+	measured := f.columns[source].Kind != table.Category && len(key.Levels) > MaxCodes
+	return 2*len(key.Levels) > len(f.rows) || measured && 2*len(key.Levels) > f.distinct
+}
+
 // determines uses seen, all zero before and after, for each source level's target.
 func (f *finder) determines(from, to forest.Column, seen []int32) bool {
-	// A mostly unique column determines nothing.
-	if 2*len(from.Levels) > len(f.rows) {
-		return false
-	}
 	defer clear(seen)
 	both := func(i int) bool { return !math.IsNaN(from.Levels[from.Ranks[i]] + to.Levels[to.Ranks[i]]) }
 	for _, i := range f.rows {
@@ -145,6 +155,13 @@ func (f *finder) order(source, target int) (Rule, bool) {
 			return Rule{}, false
 		}
 		rule.Strict = rule.Strict && high[i] != low[i]
+		if gap := high[i] - low[i]; gap > rule.Offset {
+			rule.Offset = gap
+		}
+	}
+	// A gap that is always small, such as a length of stay, is part of the rule.
+	if rule.Offset > (highs[len(highs)-1]-highs[0])/4 {
+		rule.Offset = 0
 	}
 	return rule, f.beyondChance(0, func(i, other int) (known, holds bool) {
 		return !math.IsNaN(low[i] + high[i] + high[other]), high[other] > low[i] || high[other] == low[i] && !rule.Strict

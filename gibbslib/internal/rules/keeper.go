@@ -145,7 +145,8 @@ func (k *Keeper) holds(r *kept, row []float64) bool {
 	target, source := row[r.Target], row[r.Sources[0]]
 	switch r.Kind {
 	case Order:
-		return target > source || target == source && !r.Strict || math.IsNaN(target+source)
+		near := r.Offset == 0 || target-source <= r.Offset
+		return near && (target > source || target == source && !r.Strict) || math.IsNaN(target+source)
 	case Lookup:
 		want, ok := k.lookUp(r, row)
 		return ok && key(want) == key(target) || !r.total && math.IsNaN(target+source) || r.open && (!ok || math.IsNaN(want))

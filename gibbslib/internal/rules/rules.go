@@ -18,7 +18,7 @@ type Kind uint8
 
 // The forms. Each binds only where all of the rule's cells are present.
 const (
-	Order  Kind = iota // target >= source, or > if Strict
+	Order  Kind = iota // target >= source, or > if Strict; by at most Offset, unless that is 0
 	Lookup             // the source's value determines the target's
 	Sum                // target = Offset + the sources times their Weights
 )

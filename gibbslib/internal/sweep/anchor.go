@@ -18,7 +18,7 @@ type Anchor struct {
 // donors of one leaf, if it explains enough of them.
 func (m *Model) findAnchor(j int) (best Anchor) {
 	own, c := &m.scales[j], &m.conditionals[j]
-	least := 0.7 // of the differences may remain
+	least := 0.9 // of the differences may remain
 	for _, f := range c.trend.Partners[:min(len(c.trend.Partners), 3)] {
 		other := &m.scales[f]
 		if !own.ordered() || !other.ordered() {

@@ -3,13 +3,12 @@ package sweep
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
-
-// crowd is how many training rows must be alike for that row to be nobody's.
-const crowd = 5
 
 // A guard keeps training rows out of the output.
 //
@@ -64,14 +63,14 @@ func (m *Model) calibrateGuard(ctx context.Context) error {
 	}
 	var onCrowd, onFew, crowded, twinned float64
 	for _, i := range active {
-		if n := b.matches(i); n >= crowd {
+		if n := b.matches(i); n >= rules.Crowd {
 			onCrowd++
 		} else if n > 0 {
 			onFew++
 		}
 	}
 	for _, n := range m.guard.counts {
-		if n > crowd { // one row left out, a crowd remains
+		if n > rules.Crowd { // one row left out, a crowd remains
 			crowded += float64(n)
 		} else if n > 1 {
 			twinned += float64(n)
@@ -104,16 +103,30 @@ func (b *chains) releases(i int32) bool {
 			return false
 		}
 	}
-	if b.recipe.article || b.guard.tolerance == 1 {
+	if b.recipe.article {
 		return true
+	}
+	if n := b.matches(i); n > 0 {
+		return !b.distinctive(i) && (n >= rules.Crowd || b.streams[i].uniform() < b.guard.tolerance)
 	}
 	// Refused draws must not leave the origin's own unique value in place.
 	own := b.levelsOf(b.origins[i])
+	return !slices.ContainsFunc(b.order, func(j int) bool {
+		s := &b.scales[j]
+		return row[j] == s.ranked.Levels[own[j]] && s.count(own[j]) == 1 && !b.rowFixed(i)[j]
+	})
+}
+
+// distinctive reports whether chain i's rare measurements could hardly meet in
+// one row by chance. However many rows hold them, they are one record repeated.
+func (b *chains) distinctive(i int32) bool {
+	const rare, unlikely = 0.1, 0.05
+	expected := float64(len(b.guard.counts))
 	for _, j := range b.order {
-		if s := &b.scales[j]; row[j] == s.ranked.Levels[own[j]] && s.count(own[j]) == 1 && !b.rowFixed(i)[j] {
-			return false
+		s := &b.scales[j]
+		if share := float64(s.count(b.rowLevels(i)[j])) / float64(b.rows); s.ordered() && len(s.score) > rules.MaxCodes && share < rare {
+			expected *= share
 		}
 	}
-	n := b.matches(i)
-	return n == 0 || n >= crowd || b.streams[i].uniform() < b.guard.tolerance
+	return expected < unlikely
 }

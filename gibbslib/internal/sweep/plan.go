@@ -8,8 +8,11 @@ import (
 	"slices"
 )
 
-// NoSweeps asks for the chains as they start.
-const NoSweeps = -1
+// The range of Request.Sweeps.
+const (
+	NoSweeps  = -1 // the chains as they start
+	MaxSweeps = 10_000
+)
 
 // A Request describes an endless sequence of rows.
 type Request struct {
@@ -34,8 +37,8 @@ type plan struct {
 func (m *Model) newPlan(r Request) (p *plan, err error) {
 	p = &plan{Model: m, Request: r, fixed: make([]bool, len(m.scales))}
 	switch {
-	case r.Sweeps < NoSweeps:
-		return nil, fmt.Errorf("the number of sweeps is %d, and cannot be negative", r.Sweeps)
+	case r.Sweeps < NoSweeps || r.Sweeps > MaxSweeps:
+		return nil, fmt.Errorf("the number of sweeps is %d, and must be from 0 to %d", r.Sweeps, MaxSweeps)
 	case !m.recipe.article && (r.Sweeps == NoSweeps || r.Independent):
 		return nil, errors.New("the default method starts from real rows: it needs at least one sweep, and has no other start")
 	}

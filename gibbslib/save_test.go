@@ -1,0 +1,125 @@
+package gibbslib_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gibbs/gibbs/gibbslib"
+)
+
+const modelHead = "gibbs model\n\x00\x00\x00\x01"
+
+func savedShop(t testing.TB, method gibbslib.Method, rows int) (*gibbslib.Model, []byte) {
+	df, format := frameOf(madeUp(shopHeader+",email", rows, func(r *rand.Rand) string {
+		return shop(r) + "," + string(rune('a'+r.IntN(26))) + string(rune('a'+r.IntN(26))) + string(rune('a'+r.IntN(26))) + "@private.example"
+	}))
+	model := ok(gibbslib.Fit(t.Context(), df, gibbslib.FitOptions{Method: method, Format: format}))
+	var file bytes.Buffer
+	if err := model.Save(&file); err != nil {
+		t.Fatal(err)
+	}
+	return model, file.Bytes()
+}
+
+func TestLoadedModelSamplesTheSameBytes(t *testing.T) {
+	for _, method := range []gibbslib.Method{gibbslib.Default, gibbslib.Article} {
+		model, file := savedShop(t, method, 200)
+		if bytes.Contains(file, []byte("private.example")) {
+			t.Error("the file holds an e-mail address")
+		}
+		path := filepath.Join(t.TempDir(), "model")
+		if err := model.SaveFile(path); err != nil {
+			t.Fatal(err)
+		}
+		if mode := ok(os.Stat(path)).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
+			t.Errorf("the file has the mode %v", mode)
+		}
+		loaded := ok(gibbslib.LoadFile(path))
+		for _, opts := range []gibbslib.SampleOptions{{Seed: 4}, {Given: []string{"plan=max"}}} {
+			if csvOf(t, loaded, 500, opts) != csvOf(t, model, 500, opts) || !slices.Equal(loaded.Notes(), model.Notes()) {
+				t.Errorf("method %d: the loaded model differs", method)
+			}
+		}
+	}
+}
+
+// The files in testdata were saved by the first release of each format version.
+// They must never be saved again.
+func TestReleasedModelFilesStillOpen(t *testing.T) {
+	for _, name := range []string{"v1-default", "v1-article"} {
+		path := filepath.Join("testdata", name)
+		if csvOf(t, ok(gibbslib.LoadFile(path+".model")), 40, gibbslib.SampleOptions{Seed: 1}) != string(ok(os.ReadFile(path+".csv"))) {
+			t.Errorf("%s no longer gives the rows that it gave", name)
+		}
+	}
+}
+
+func TestLoadNamesWhatIsWrong(t *testing.T) {
+	_, file := savedShop(t, gibbslib.Default, 50)
+	flipped := slices.Clone(file)
+	flipped[len(file)/2] ^= 1
+	for _, c := range []struct{ file, want string }{
+		{"", "not a gibbs model"},
+		{"a,b\n1,2\n", "not a gibbs model"},
+		{string(file[:14]), "cut short"},
+		{string(file[:len(file)-1]), "cut short"},
+		{string(flipped), "damaged"},
+		{"gibbs model\n\x00\x00\x00\x02", "version 2"},
+		{string(sealed([]byte("\xa1\x65Model\xa1\x67Columns\x9a\x7f\xff\xff\xff"))), "damaged"},
+	} {
+		if _, err := gibbslib.Load(strings.NewReader(c.file)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want an error with %q", err, c.want)
+		}
+	}
+}
+
+// sealed gives a body the right checksum, so that the loader has to read it.
+func sealed(body []byte) []byte {
+	sum := sha256.Sum256(body)
+	return slices.Concat([]byte(modelHead), body, sum[:])
+}
+
+func bodyOf(file []byte) []byte { return file[len(modelHead) : len(file)-sha256.Size] }
+
+// loadAndUse reports whether the body loaded. It must never panic.
+func loadAndUse(t testing.TB, body []byte) bool {
+	model, err := gibbslib.Load(bytes.NewReader(sealed(body)))
+	if err == nil {
+		model.Notes()
+		_, _ = model.Sample(t.Context(), 3, gibbslib.SampleOptions{})
+		_ = model.WriteCSV(t.Context(), io.Discard, 3, gibbslib.SampleOptions{Given: []string{"plan!=max"}})
+	}
+	return err == nil
+}
+
+func TestTamperedModelsLoadOrFail(t *testing.T) {
+	_, file := savedShop(t, gibbslib.Default, 60)
+	r, loaded := rand.New(rand.NewPCG(1, 1)), 0
+	const trials = 1000
+	for range trials {
+		body := slices.Clone(bodyOf(file))
+		body[r.IntN(len(body))] ^= 1 << r.IntN(8)
+		if loadAndUse(t, body) {
+			loaded++
+		}
+	}
+	if loaded == 0 || loaded == trials {
+		t.Errorf("%d of %d loaded, so one path went untried", loaded, trials)
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, method := range []gibbslib.Method{gibbslib.Default, gibbslib.Article} {
+		_, file := savedShop(f, method, 40-36*int(method))
+		f.Add(bodyOf(file))
+	}
+	f.Fuzz(func(t *testing.T, body []byte) { loadAndUse(t, body) })
+}
