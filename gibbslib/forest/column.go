@@ -3,7 +3,6 @@ package forest
 import (
 	"math"
 	"slices"
-	"sort"
 )
 
 // A Column is one feature, sorted once for every forest that uses it.
@@ -48,9 +47,14 @@ func (c Column) Rank(v float64) int32 {
 	if math.IsNaN(v) || len(levels) == 0 {
 		return 0
 	}
-	i := sort.SearchFloat64s(levels, v)
-	if i == len(levels) || i > 0 && v-levels[i-1] <= levels[i]-v {
-		i--
+	// A binary search for the last level at or below v, which steps by the sign
+	// bit where a branch would be guessed wrong half the time.
+	i, v := 0, v+0
+	for size := len(levels); size > 1; size -= size / 2 {
+		i += size / 2 &^ int(int64(math.Float64bits(v-levels[i+size/2]))>>63)
+	}
+	if i+1 < len(levels) && !(v-levels[i] <= levels[i+1]-v) {
+		i++
 	}
 	return int32(i)
 }

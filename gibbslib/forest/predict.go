@@ -18,32 +18,47 @@ const batch = 256
 // One row's descent waits on memory at every level and mispredicts half its
 // branches. Moving a batch down together, without branches, avoids both.
 func (f *Forest) Descend(ranks []int32, stride int, rows, at []int32) {
-	var walkers [batch]walker
+	var all [batch]walker
 	for part := range slices.Chunk(rows, batch) {
+		walkers := all[:len(part)]
 		for k, i := range part {
 			walkers[k] = walker{node: uint32(f.roots[at[i]]), row: uint32(i)}
 		}
-		for active := len(part); active > 0; {
-			active = advance(f.nodes, ranks, uint32(stride), walkers[:active], at)
+		for levels := firstLevels; len(walkers) > 0; levels = laterLevels {
+			for range levels {
+				advance(f.nodes, ranks, uint32(stride), walkers)
+			}
+			walkers = dropArrived(f.nodes, walkers, at)
 		}
 	}
 }
 
+// Few leaves lie near the root, so rows go this far before any is checked.
+const firstLevels, laterLevels = 8, 3
+
 type walker struct{ node, row uint32 }
 
-// advance moves each walker down two levels, and keeps those not yet on a leaf.
-func advance(nodes []node, ranks []int32, stride uint32, walkers []walker, leaves []int32) (active int) {
-	for _, w := range walkers {
-		base := w.row * stride
+// advance is kept out of line so that its loop has the registers to itself.
+//
+//go:noinline
+func advance(nodes []node, ranks []int32, stride uint32, walkers []walker) {
+	for k := range walkers {
+		w := walkers[k]
 		n := nodes[w.node]
-		w.node += n.step(ranks[base+n.column()])
-		n = nodes[w.node]
-		w.node += n.step(ranks[base+n.column()])
-		leaves[w.row] = n.leaf()
-		walkers[active] = w
-		active += int(^n >> 63)
+		walkers[k].node = w.node + n.step(ranks[w.row*stride+n.column()])
 	}
-	return active
+}
+
+// dropArrived notes the leaves that walkers stand on, and returns the others.
+func dropArrived(nodes []node, walkers []walker, leaves []int32) []walker {
+	kept := 0
+	for _, w := range walkers {
+		n := nodes[w.node]
+		leaves[w.row] = n.leaf()
+		walkers[kept] = w
+		kept += int(^n >> 63)
+	}
+	return walkers[:kept]
 }
 
 // Predict returns a prediction for each row of x, which lists the same columns

@@ -31,6 +31,7 @@ type plan struct {
 	origins   []int32   // the rows that chains start from
 	allMeet   bool      // whether they all meet the conditions
 	witnesses [][]int32 // by column with a limit: the rows that meet it
+	uniform   [][]cell  // by column: where the article's chains start
 	batch     int       // rows that sweep together; batches start at its multiples
 }
 
@@ -60,7 +61,10 @@ func (m *Model) newPlan(r Request) (p *plan, err error) {
 	sweeps, n := 1, len(p.origins)
 	p.batch = (fewestRows + n - 1) / n * n
 	if m.recipe.article {
-		sweeps, p.batch = 12, fewestRows
+		sweeps, p.batch = 12, 4*fewestRows
+		for j := range m.scales {
+			p.uniform = append(p.uniform, m.scales[j].evenCells())
+		}
 	} else if !p.allMeet {
 		sweeps = 3 // to settle around the values that were forced on the origins
 	} else if n < m.rows {
@@ -72,88 +76,6 @@ func (m *Model) newPlan(r Request) (p *plan, err error) {
 
 func (p *plan) newChains() *chains {
 	return &chains{Model: p.Model, limits: p.limits, fixed: p.fixed, evenly: p.allMeet}
-}
-
-// start sets up the chains for n rows from the given one on, and lists them.
-func (p *plan) start(b *chains, first int64, n int) []int32 {
-	b.resize(n)
-	active, count := sequence(n), int64(len(p.origins))
-	for _, i := range active {
-		row := first + int64(i)
-		b.streams[i] = stream(hash(p.guard.secret, p.Seed, uint64(row)))
-		if p.recipe.article {
-			p.scatter(b, i)
-		} else {
-			// Each round visits every origin once, in a fresh order.
-			b.startAt(i, p.origins[shuffled(int(row%count), int(count), hash(uint64(row/count), p.Seed, p.guard.secret))])
-		}
-		p.force(b, i)
-	}
-	return active
-}
-
-// scatter starts chain i as the article does, each column on its own.
-func (p *plan) scatter(b *chains, i int32) {
-	row, levels, random := b.row(i), b.rowLevels(i), &b.streams[i]
-	for j := range row {
-		s := &p.scales[j]
-		all := s.ranked.Levels
-		switch {
-		case p.Independent:
-			levels[j] = s.ranked.Ranks[random.below(p.rows)]
-		case !s.ordered() || s.present == 0:
-			levels[j] = int32(random.below(len(all)))
-		default:
-			low, u := all[s.first], random.uniform()
-			row[j] = s.move(low, float64(u*all[len(all)-1])-float64(u*low))
-			levels[j] = s.ranked.Rank(row[j])
-			continue
-		}
-		row[j] = all[levels[j]]
-	}
-}
-
-// force makes chain i meet the conditions, taking each value that it lacks,
-// with the columns that it follows from, from a row that has it.
-func (p *plan) force(b *chains, i int32) {
-	row, random := b.row(i), &b.streams[i]
-	forced := false
-	for j, l := range p.limits {
-		if l.allows(row[j]) {
-			continue
-		}
-		forced = true
-		v, pinned := l.pinned()
-		if rows := p.witnesses[j]; len(rows) > 0 {
-			witness := rows[random.below(len(rows))]
-			for f := range row {
-				if f == j || !p.fixed[f] && p.keeper.Binds(f) && slices.Contains(p.keeper.Followers(f), j) {
-					row[f] = p.blur(f, witness, random)
-				}
-			}
-			if !pinned {
-				v = row[j]
-			}
-		}
-		row[j] = v
-	}
-	if forced {
-		for j := range row {
-			p.keeper.Settle(row, p.fixed, j)
-		}
-		for j, v := range row {
-			b.rowLevels(i)[j] = p.scales[j].ranked.Rank(v)
-		}
-	}
-}
-
-// blur returns a training cell, smoothed if the conditions allow the result.
-func (p *plan) blur(j int, row int32, random *stream) float64 {
-	s := &p.scales[j]
-	if v := s.smooth(s.ranked.Ranks[row], random.uniform()); p.limits[j].allows(v) {
-		return v
-	}
-	return s.Values[row]
 }
 
 // run draws n rows from the given one on. A chain that may not be released
