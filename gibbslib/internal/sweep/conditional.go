@@ -86,7 +86,8 @@ func (m *Model) fitConditional(ctx context.Context, j int, seed uint64) (err err
 	trend := m.trendColumn(j)
 	opts.Features = append(opts.Features, len(m.features))
 	opts.Rows = func(tree int) []int32 {
-		return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !grewOn(tree, row) })
+		const plenty = 200_000 // past this, rows serve better as donors than as finer leaves
+		return thin(slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !grewOn(tree, row) }), plenty)
 	}
 	if c.forest, err = forest.Fit(ctx, append(slices.Clip(m.features), trend), y, opts); err != nil {
 		return err
@@ -128,11 +129,11 @@ func subset(x []forest.Column, y []float64, rows []int32) ([]forest.Column, []fl
 // screen keeps a wide table's cost linear in its columns. It keeps the trend's
 // partners, and the features that a small trial forest found most useful.
 func (m *Model) screen(ctx context.Context, y []float64, rows []int32, opts forest.Options, partners []int) ([]int, error) {
-	const enough, trialRows = 32, 2000
+	const enough = 28
 	if len(opts.Features) <= enough {
 		return opts.Features, nil
 	}
-	x, y := subset(m.features, y, thin(rows, trialRows))
+	x, y := subset(m.features, y, thin(rows, min(max(300_000/len(opts.Features), 400), 2000)))
 	opts.Trees, opts.MinLeaf = 2, 1+len(y)/50
 	trial, err := forest.Fit(ctx, x, y, opts)
 	if err != nil {

@@ -51,7 +51,7 @@ func Fit(ctx context.Context, columns []table.Column, article bool, seed uint64,
 	if !article {
 		// A large table's leaves vary enough without many trees. In a small one
 		// each row stands out more, so it gets more company in its leaf.
-		pairs, minLeaf := min(max(48000/rows, 1), 8), min(max(min(1200/rows, rows/20), 2), 5)
+		pairs, minLeaf := min(max(min(48_000, 1_000_000/len(columns))/rows, 1), 8), min(max(min(1200/rows, rows/20), 2), 5)
 		r = recipe{Options: forest.Options{Trees: 2 * pairs, MinLeaf: minLeaf, Evidence: 4}}
 	} else if cells := rows * len(columns); cells > MaxArticleCells {
 		return nil, fmt.Errorf("the table has %d cells, and the article's method takes at most %d: use the default method", cells, MaxArticleCells)
