@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -18,24 +19,41 @@ func Bars(label string, names []string, values []float64) *Figure {
 	}
 	p := &panel{x: fromZero(label, values), y: categories("", names).reversed()}
 	p.x.max += (p.x.max - p.x.min) * 0.08 // room for the numbers
+	labels := barLabels(values)
 	for i, v := range values {
 		y := float64(i)
 		if finite(v) {
 			p.add(box(0, y-0.36, v, y+0.36, blue))
-			p.add(note(max(v, 0), y, " "+short(v), lettering(tickSize, text.XLeft, text.YCenter)))
 		} else {
-			p.add(note(0, y, " no value", lettering(tickSize, text.XLeft, text.YCenter)))
+			v = 0
 		}
+		p.add(note(max(v, 0), y, " "+labels[i], lettering(tickSize, text.XLeft, text.YCenter)))
 	}
 	return tiled(1, 480, vg.Length(24*len(names)), []*panel{p})
 }
 
-// short writes a number to about three digits.
-func short(v float64) string {
-	if size := max(v, -v); size >= 100 && size < 1e7 {
-		return strconv.FormatFloat(v, 'f', 0, 64)
+// barLabels writes values with the same decimals: enough for three digits of the
+// largest, and none if all are whole. One that would read as zero gets a digit.
+func barLabels(values []float64) []string {
+	lo, hi := extent(values)
+	largest, decimals := max(-lo, hi), 0
+	if !allWhole(values) {
+		decimals = max(2-int(math.Floor(math.Log10(largest))), 0)
 	}
-	return strconv.FormatFloat(v, 'g', 3, 64)
+	labels := make([]string, len(values))
+	for i, v := range values {
+		switch {
+		case !finite(v):
+			labels[i] = "no value"
+		case largest >= 1e7 || decimals > 6:
+			labels[i] = strconv.FormatFloat(v, 'e', 2, 64)
+		case v != 0 && math.Abs(v) <= math.Pow10(-decimals)/2:
+			labels[i] = strconv.FormatFloat(v, 'g', 1, 64)
+		default:
+			labels[i] = strconv.FormatFloat(v, 'f', decimals, 64)
+		}
+	}
+	return labels
 }
 
 // ColumnShares is how one column's rows are spread over bins or categories.

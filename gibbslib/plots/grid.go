@@ -54,6 +54,7 @@ const (
 	border     = 12
 	lineHeight = 22 // of a title, a label or a row of the legend
 	tickGap    = 6  // between a panel and its tick labels
+	tightGap   = 14 // between panels that share their axes
 	swatch     = 26 // the room for a legend's sample
 )
 
@@ -103,7 +104,7 @@ func ceil(l vg.Length) vg.Length { return vg.Length(math.Ceil(float64(l))) }
 func (g *grid) layout() *page {
 	p := &page{grid: g, gap: 24, cells: make([]cell, len(g.panels))}
 	if g.tight {
-		p.gap = 8
+		p.gap = tightGap
 	}
 	rows := (len(g.panels) + g.columns - 1) / g.columns
 	width := func(column int) vg.Length { return g.widths[min(column, len(g.widths)-1)] }
@@ -117,6 +118,7 @@ func (g *grid) layout() *page {
 			above[row] = max(above[row], p.cells[i].heading.height)
 		}
 	}
+	p.matchCaptions()
 
 	xs, x := make([]vg.Length, g.columns), vg.Length(border)
 	for column := range xs {
@@ -127,9 +129,9 @@ func (g *grid) layout() *page {
 	ys, y := make([]vg.Length, rows), vg.Length(border)
 	for row := rows - 1; row >= 0; row-- {
 		ys[row] = y + below[row]
-		y = ys[row] + height(row) + above[row] + min(p.gap, 14)
+		y = ys[row] + height(row) + above[row] + tightGap
 	}
-	p.height = y - min(p.gap, 14) + p.placeHeader()
+	p.height = y - tightGap + p.placeHeader()
 
 	for i := range p.cells {
 		row, column := i/g.columns, i%g.columns
@@ -138,6 +140,22 @@ func (g *grid) layout() *page {
 		p.cells[i].left, p.cells[i].below = left[column], below[row] // so that labels line up
 	}
 	return p
+}
+
+// matchCaptions shrinks all names to the smallest, so that none stands out.
+func (p *page) matchCaptions() {
+	var all []*caption
+	size := vg.Length(labelSize)
+	for i := range p.cells {
+		for _, c := range []*caption{&p.cells[i].heading, &p.cells[i].xLabel, &p.cells[i].yLabel} {
+			if c.text != "" {
+				all, size = append(all, c), min(size, c.size)
+			}
+		}
+	}
+	for _, c := range all {
+		c.size = size
+	}
 }
 
 // placeHeader wraps the legend under the title, and returns the height of both.
@@ -249,7 +267,7 @@ func (c cell) drawText(a area, gap vg.Length) {
 			} else {
 				// A label at either end is nudged clear of the next panel's.
 				style, at.Y = lettering(tickSize, text.XCenter, text.YTop), at.Y+2
-				inset := style.Width(tick.Label)/2 - gap/2 + 2
+				inset := style.Width(tick.Label)/2 - gap/2 + 6
 				at.X = min(max(at.X, a.Min.X+inset), a.Max.X-inset)
 			}
 			a.FillText(style, at, tick.Label)
@@ -259,7 +277,7 @@ func (c cell) drawText(a area, gap vg.Length) {
 		c.yLabel.draw(a, vg.Point{X: a.Min.X - c.left + c.yLabel.height/2 - 4, Y: middle.Y}, math.Pi/2)
 		for _, tick := range c.yTicks {
 			at := vg.Point{X: a.Min.X - tickGap, Y: a.at(0, tick.Value).Y + 1}
-			if gap < tickSize {
+			if gap == tightGap {
 				at.Y = min(max(at.Y, a.Min.Y+3), a.Max.Y-1)
 			}
 			a.FillText(lettering(tickSize, text.XRight, text.YCenter), at, tick.Label)

@@ -56,7 +56,7 @@ func Histogram(values []float64, opts HistogramOptions) *Figure {
 		legend = []key{patch("draws", translucent(blue, barOpacity)), {"exact", solid(orange, 2)}}
 	}
 	for i, mark := range opts.Marks {
-		style := dashed(seriesColor(max(len(legend), i+1)), 2)
+		style := dashed(seriesColor(i+1), 2)
 		p.add(upright(mark.Value, style))
 		legend = append(legend, key{mark.Name, style})
 	}

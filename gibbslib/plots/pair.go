@@ -30,7 +30,7 @@ func Pair(real dataframe.DataFrame, generated ...dataframe.DataFrame) *Figure {
 	if err != nil {
 		return failed("%w", err)
 	}
-	side := vg.Length(min(max(900/len(vars)-8, 100), 240))
+	side := vg.Length(min(max(900/len(vars)-tightGap, 100), 240))
 	if len(generated) == 0 {
 		return pairs(vars, []int{0}, side, leftOut(identifiers)...)
 	}
@@ -65,6 +65,9 @@ func pairs(vars []variable, tables []int, side vg.Length, legend ...key) *Figure
 			p.x.bare, p.y.bare = row < n-1, column > 0
 			panels[row*n+column] = p
 		}
+	}
+	if n > 1 { // every row is named at its left
+		panels[0].y.label = vars[0].axis.label
 	}
 	f := tiled(n, side, side, panels, legend...)
 	f.grid.tight = true

@@ -29,11 +29,12 @@ var (
 	white    = color.NRGBA{255, 255, 255, 255}
 )
 
-// seriesColor returns the colour of the i-th line of a figure.
+// seriesColor returns the colour of the i-th line of a figure. It is never
+// orange, which stands for what is real or exact.
 func seriesColor(i int) color.NRGBA {
 	cycle := [...]color.NRGBA{
-		blue, orange, {44, 160, 44, 255}, red, {148, 103, 189, 255},
-		{140, 86, 75, 255}, {227, 119, 194, 255}, grey, {188, 189, 34, 255}, {23, 190, 207, 255},
+		blue, {44, 160, 44, 255}, {190, 40, 140, 255}, ink, {148, 103, 189, 255},
+		{140, 86, 75, 255}, red, grey, {188, 189, 34, 255}, {23, 190, 207, 255},
 	}
 	return cycle[i%len(cycle)]
 }
