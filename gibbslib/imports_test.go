@@ -1,0 +1,31 @@
+package gibbslib_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Imports point one way, so that a program compiles only what it uses.
+func TestImportsPointOneWay(t *testing.T) {
+	const lib, gota, plot, gonb = "gibbs/gibbslib", "go-gota/gota", "gonum.org/v1/plot", "janpfeifer/gonb"
+	for dir, barred := range map[string][]string{
+		"./forest":     {gota, plot, gonb, lib + "/mcmc"},
+		"./mcmc":       {gota, plot, gonb, lib + "/forest"},
+		".":            {plot, gonb},
+		"./datasets":   {plot, gonb},
+		"./plots":      {gonb, lib + "/report"},
+		"./report":     {gonb},
+		"../cmd/gibbs": {gonb, lib + "/display"},
+	} {
+		deps, err := exec.Command("go", "list", "-deps", dir).CombinedOutput()
+		if err != nil {
+			t.Fatalf("go list -deps %s: %v\n%s", dir, err, deps)
+		}
+		for _, path := range barred {
+			if strings.Contains(string(deps), path) {
+				t.Errorf("package %s depends on %s", dir, path)
+			}
+		}
+	}
+}
