@@ -11,7 +11,7 @@ const (
 	thing            // country, product_name
 	code             // zip, store_id
 	numbered         // room_number
-	person           // doctor
+	person           // doctor, created_by
 	anyName          // name
 	anyID            // visit_id
 	personal         // surname
@@ -23,6 +23,12 @@ func signalOf(name string) signal {
 	w := splitWords(name)
 	if len(w) == 0 {
 		return silent
+	}
+	if of := slices.Index(w, "of"); of > 0 && w[len(w)-1] != "kin" {
+		if numberWords[w[of-1]] && !w[:of].any(phoneWords) {
+			return measure
+		}
+		w = slices.Concat(w[of+1:], w[:of]) // "name of patient" is "patient name"
 	}
 	last := w[len(w)-1]
 	// The word that "id" or "number" is about: before it in English, after it in many languages.
@@ -54,7 +60,7 @@ func signalOf(name string) signal {
 		return anyName
 	case numberWords[last]:
 		return numbered
-	case personWords[last]:
+	case personWords[last] || last == "by" && len(w) > 1:
 		return person
 	case w.any(measureWords):
 		return measure

@@ -47,6 +47,8 @@ func numberKind(c *Column, exact []string) Kind {
 		name == person && (count > 10 || least >= 1000),
 		(name == anyID || name == anyName || name == personal) && rows < 10*count && most > 1,
 		name == numbered && count >= 10 && 10*count >= 9*rows,
+		(name == numbered || name == anyID) && count > 2 && (least >= 1000 || most >= 1e4),
+		name == silent && least >= exactBelow && count > 2 && rows >= 2*count && !isEpoch(least, most),
 		name == code && count >= 10 && 4*count > 3*rows,
 		len(exact) >= 5 && share(exact, isCardNumber) > 0.9:
 		return Identifier

@@ -55,16 +55,19 @@ func makers() map[string]func(int) string {
 		"few notes": func(i int) string {
 			return map[bool]string{true: "he has moved in with " + word(i), false: "ok"}[i%5 == 0]
 		},
-		"answers":   func(int) string { return "I would " + pick("always|often|never") + " buy this again" },
-		"words":     func(i int) string { return word(i % 100) },
-		"two words": func(i int) string { return word(i%50) + " " + word(i%50+3) },
-		"cities":    func(int) string { return pick("San Jose|Santa Maria|Charlotte|New York|Paris|Rome|Oslo") },
-		"labels":    func(i int) string { return fmt.Sprintf("L%04d", i%40) },
-		"zip":       func(i int) string { return strconv.Itoa(10001 + i%90*701) },
-		"ranges":    func(int) string { return pick("10000-19999|20000-29999|30000-39999") },
-		"yes or no": func(int) string { return pick("Yes|No") },
-		"flag":      func(int) string { return pick("0|1") },
-		"species":   func(int) string { return pick("Iris-setosa|Iris-virginica|Iris-versicolor") },
+		"same notes":  func(i int) string { return "he has moved in with " + word(i%16) },
+		"local phone": func(i int) string { return fmt.Sprintf("555-%04d", i%16*37) },
+		"long visits": func(i int) string { return strconv.Itoa(3e17 + i%16*7_654_321_987) },
+		"answers":     func(int) string { return "I would " + pick("always|often|never") + " buy this again" },
+		"words":       func(i int) string { return word(i % 100) },
+		"two words":   func(i int) string { return word(i%50) + " " + word(i%50+3) },
+		"cities":      func(int) string { return pick("San Jose|Santa Maria|Charlotte|New York|Paris|Rome|Oslo") },
+		"labels":      func(i int) string { return fmt.Sprintf("L%04d", i%40) },
+		"zip":         func(i int) string { return strconv.Itoa(10001 + i%90*701) },
+		"ranges":      func(int) string { return pick("10000-19999|20000-29999|30000-39999") },
+		"yes or no":   func(int) string { return pick("Yes|No") },
+		"flag":        func(int) string { return pick("0|1") },
+		"species":     func(int) string { return pick("Iris-setosa|Iris-virginica|Iris-versicolor") },
 	}
 }
 
@@ -77,9 +80,9 @@ func TestWhatIsNoIdentifier(t *testing.T) {
 	for kind, tests := range map[Kind]string{
 		Number: "x:amount|charges:amount|x:weight|x:millions|x:count|cnt:count|education_num:small|x:epoch|x:long|x:years|x:grid|" +
 			"number_of_patients:count|patient_age:small|account_balance:six digits|revenue:ten digits|phone:flag|has_id:flag|day:row|num_orders:small|" +
-			"num_claim:small|login_attempts:small|household:small",
+			"num_claim:small|login_attempts:small|household:small|room_no:small|age of patient:small|no of patient:count|turnover:six digits",
 		Category: "x:words|country:words|product_name:two words|x:cities|x:labels|zip:zip|store_id:small|x:ranges|PhoneService:yes or no|" +
-			"x:answers|Name:species|customer:yes or no|email:yes or no|product_id:labels|code:tagged",
+			"x:answers|Name:species|customer:yes or no|email:yes or no|product_id:labels|name of city:two words|code:tagged",
 	} {
 		for _, test := range cellsOf(tests) {
 			name, maker, _ := strings.Cut(test, ":")
@@ -100,6 +103,8 @@ func TestIdentifiersAreReplaced(t *testing.T) {
 		"x:name": `Person \d+`, "x:given": `Person \d+`, "x:odd name": `Person \d+`, "x:han name": `Person \d+`,
 		"Nachname:words": `Person \d+`, "first:words": `Person \d+`, "doctor:words": `Person \d+`, "фамилия:words": `Person \d+`,
 		"x:street": `\d+ Example Street`, "x:sentence": `Text \d+`, "x:few notes": `Text \d+`,
+		"file_no:visits": `\d+`, "visit_id:visits": `\d+`, "file_no:labels": `L\d{4}`, "x:long visits": `\d{18}`, "x:local phone": `\d{3}-\d{4}`,
+		"x:same notes": `Text \d+`, "name of patient:words": `Person \d+`, "ID of patient:visits": `\d+`, "complaint:words": `Text \d+`, "next_of_kin:two words": `Person \d+`, "created_by:words": `Person \d+`,
 	} {
 		t.Run(test, func(t *testing.T) {
 			name, maker, _ := strings.Cut(test, ":")

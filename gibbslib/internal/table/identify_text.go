@@ -12,7 +12,7 @@ var (
 	emailPattern = regexp.MustCompile(`[^\s@]+@[^\s@]+\.\pL{2,}`)
 	uuidPattern  = regexp.MustCompile(`^\{?[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}\}?$`)
 	hexPattern   = regexp.MustCompile(`^[[:xdigit:]]{16,}$|^(?:[[:xdigit:]]{2}[:-]){5}[[:xdigit:]]{2}$`)
-	phonePattern = regexp.MustCompile(`^(?:\+\d[\d ().-]{7,}|\(\d{2,5}\)[\d .-]{6,}|0\d[\d /-]{7,}|\d{2,4}(?:[ .-]\d{2,7}){2,4})(?: ?x\d+)?$|` +
+	phonePattern = regexp.MustCompile(`^(?:\+\d[\d ().-]{7,}|\(\d{2,5}\)[\d .-]{6,}|0\d[\d /-]{7,}|\d{2,4}(?:[ .-]\d{2,7}){2,4}|\d{3}-\d{4}|\d{10,11})(?: ?x\d+)?$|` +
 		`^[A-Z]{2}\d\d ?[A-Z\d]{4}[\dA-Z ]{7,}$`) // the last is an IBAN
 	streetPattern = regexp.MustCompile(`(?i)^\d+\w?,? .*\b(?:st|street|ave|avenue|rd|road|lane|ln|drive|dr|blvd|boulevard|way|court|ct|place|pl|terrace|close|rue|apt|suite)\b|` +
 		`(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|straat|laan|gatan|vej) \d|^(?:calle|avenida|rua|via|ul\.|ул\.) .*\d`)
@@ -83,7 +83,8 @@ func formOf(name string, labels []string, counts []int) (f form, private bool) {
 	honest := says == thing || says == code // its name says that it lists things, not people
 	mostlyRare := 2*rareRows > rows && (distinct >= 10 || distinct == rows && !honest && rows >= 5)
 	unshared := mostlyRare || !honest && distinct >= 10 && 3*rareRows > 2*distinct // most labels are rare, if not most rows
-	byName := says == privateID && (distinct > 2 || distinct == rows || most(hasDigits(2))) || says == anyID && repeats < 10
+	byName := says == privateID && (distinct > 2 || distinct == rows || most(hasDigits(2))) || says == anyID && repeats < 10 ||
+		(says == anyID || says == numbered) && distinct > 2 && most(hasDigits(4))
 	named := share(some, isKnownName)
 
 	switch {
@@ -95,7 +96,7 @@ func formOf(name string, labels []string, counts []int) (f form, private bool) {
 		return ipv4Form, mostlyRare || !honest
 	case most(isIP(true)):
 		return ipv6Form, true
-	case most(phonePattern.MatchString) && most(hasDigits(8)) && !honest, words.any(phoneWords) && says != measure && most(hasDigits(6)):
+	case most(phonePattern.MatchString) && most(hasDigits(7)) && !honest, words.any(phoneWords) && says != measure && most(hasDigits(6)):
 		return phoneForm, true
 	case most(streetPattern.MatchString), says == contact && words.any(addressWords) && (distinct > 10 || most(hasDigits(1))):
 		return addressForm, true
@@ -107,8 +108,10 @@ func formOf(name string, labels []string, counts []int) (f form, private bool) {
 		honest && named >= 0.7 && distinct >= 5 && most(isFullName),
 		!honest && distinct >= evidence && repeats <= 30 && share(some, isFullName) >= 0.9:
 		return nameForm, true
-	case most(isSentence), says == contact && textWords[words[len(words)-1]]:
-		return textForm, unshared || !honest && distinct > 50 && repeats < 20
+	case most(isSentence): // a question has few fixed answers, but a note repeats with its patient
+		return textForm, unshared || !honest && distinct > 12 || says == contact && repeats < 10
+	case says == contact && textWords[words[len(words)-1]]:
+		return textForm, unshared || distinct > 12 && repeats < 50
 	case most(hasDigits(1)) || says == privateID || says == anyID:
 		issued := distinct >= evidence && (repeats < 8 && most(hasDigits(4)) || repeats < 50 && most(hasDigits(6))) ||
 			distinct > 2 && most(hexPattern.MatchString)

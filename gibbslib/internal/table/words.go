@@ -62,7 +62,7 @@ func unglue(word string) []string {
 var (
 	idWords     = wordSet("id pid uid uuid guid identifier identifiant identificador kennung key pk rowid rownames")
 	numberWords = wordSet("no nr num nbr number nummer numero numer ref reference номер 番号 编号 번호")
-	countWords  = wordSet("of per count cnt anzahl has is")
+	countWords  = wordSet("per count cnt anzahl has is")
 	nameWords   = wordSet("name nom nombre nome naam navn namn nimi nev isim nama 名前")
 	nameParts   = wordSet("first last full middle given family maiden nick sur fore screen display completo complet")
 
@@ -72,19 +72,20 @@ var (
 	privateWords = wordSet(`ssn mrn nhs nino iban passport imei imsi msisdn vin cpf dni nif nie curp pesel bsn aadhaar npi
 		personnummer cpr 身份证 身份证号 снилс инн паспорт`)
 	personWords = wordSet(`patient case customer cust client user member employee student pupil person subject
-		participant respondent account acct card holder cardholder owner author doctor physician nurse provider teacher driver
+		participant respondent account acct holder cardholder owner author doctor physician nurse provider teacher driver
 		passenger guest buyer seller manager agent salesperson applicant candidate donor voter player visitor subscriber
 		sender recipient borrower tenant host reviewer assignee mother father spouse contact
+		subj guardian kin caregiver carer clinician therapist surgeon pharmacist resident beneficiary payee cashier
 		kunde mitarbeiter benutzer konto arzt cliente paciente usuario empleado cuenta paziente utente conto compte
 		utilisateur klant kund pacjent klient клиент пациент 患者 客户 顧客 用户 会員 고객 환자`)
 	recordWords = wordSet(`record row order invoice transaction txn ticket booking reservation session policy claim
-		pat pt emp staff rep household
+		pat pt emp staff rep household card chart
 		encounter admission loan application serial device badge licence license security insurance tax national medical
 		tracking receipt contract rechnung auftrag bestell versicherung pedido factura commande`)
 	phoneWords = wordSet(`phone telephone tel mobile cell cellphone fax whatsapp telefon telefono telefone telefoon handy
 		movil celular portable телефон 电话 電話 手机 手机号 전화`)
 	addressWords = wordSet("address addr street adresse anschrift strasse straße direccion domicilio indirizzo endereco adres адрес 地址 住所 주소")
-	textWords    = wordSet(`note notes comment comments remark remarks description text message feedback review summary
+	textWords    = wordSet(`note notes comment comments remark remarks description text message feedback review summary complaint narrative memo
 		bemerkung kommentar commentaire comentario comentarios observaciones комментарии 备注 備考`)
 	postalWords  = wordSet("zip zipcode postcode postal plz cep fips sku icd naics")
 	countryWords = wordSet("country countries nation nationality citizenship iso continent land pays pais paese")
@@ -93,13 +94,13 @@ var (
 		location area zone borough neighbourhood neighborhood station airport port origin destination product item article
 		brand model make manufacturer company store shop branch department dept team school hospital site category cat
 		class type kind group label level status segment species breed variety genre language currency color colour job
-		occupation title role industry sector course drug diagnosis procedure plan campaign channel source version
+		occupation title role industry sector course drug diagnosis procedure test plan campaign channel source version
 		land stadt ort produkt kategorie pays ville produit pais ciudad producto categoria citta город страна 城市 国家`)
 	measureWords = wordSet(`amount amt price cost costs charge charges fee fare salary wage wages pay income revenue sales
 		profit balance budget spend value worth cap assets debt gdp population pop total sum cumulative volume quantity qty
 		size bytes weight wgt fnlwgt height length width depth distance mileage odometer duration age year years month week day
 		days hour hours minute minutes second seconds ms time timestamp ts epoch date score rating rank rate ratio percent
-		points views clicks followers usd eur gbp preis betrag gehalt umsatz einwohner jahr prix montant salaire precio
+		turnover premium payment deposit impressions points views clicks followers usd eur gbp preis betrag gehalt umsatz einwohner jahr prix montant salaire precio
 		importe salario poblacion`)
 )
 
