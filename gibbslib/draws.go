@@ -15,7 +15,7 @@ import (
 func DrawsFrame(draws *mcmc.Draws) (dataframe.DataFrame, error) {
 	chains, length, err := draws.Shape()
 	if err != nil {
-		return dataframe.DataFrame{Err: err}, err
+		return failed(err)
 	}
 	var chain, iteration, draw []int
 	for i := range chains * length {

@@ -16,36 +16,21 @@ import (
 // finite, or if the chains differ in length or are too short: under 4 draws
 // here, under 6 for the others.
 func RHat(chains [][]float64) float64 {
-	var w workspace
-	if !w.load(chains) {
-		return math.NaN()
-	}
-	w.sort()
-	return max(w.rHat(w.normalScores()), w.rHat(w.foldedScores()))
+	return ranked(chains, func(w *workspace) float64 { return max(w.rHat(w.normalScores()), w.rHat(w.foldedScores())) })
 }
 
 // ESSBulk returns the bulk effective sample size: the number of independent
 // draws that would locate the centre of the distribution as well as these do.
 // It is NaN where undefined; see [RHat].
 func ESSBulk(chains [][]float64) float64 {
-	var w workspace
-	if !w.load(chains) {
-		return math.NaN()
-	}
-	w.sort()
-	return w.ess(w.normalScores())
+	return ranked(chains, func(w *workspace) float64 { return w.ess(w.normalScores()) })
 }
 
 // ESSTail returns the smaller of the effective sample sizes of the 5% and 95%
 // quantiles. It is NaN where undefined (see [RHat]), and also when the 95%
 // quantile is the largest draw, as for a quantity with few values.
 func ESSTail(chains [][]float64) float64 {
-	var w workspace
-	if !w.load(chains) {
-		return math.NaN()
-	}
-	w.sort()
-	return w.essTail()
+	return ranked(chains, (*workspace).essTail)
 }
 
 // MCSEMean returns the Monte Carlo standard error of the mean of the draws.
@@ -57,6 +42,16 @@ func MCSEMean(chains [][]float64) float64 {
 	}
 	_, _, mcse := w.moments()
 	return mcse
+}
+
+// ranked returns a diagnostic that needs the draws in order, or NaN where undefined.
+func ranked(chains [][]float64, diagnostic func(*workspace) float64) float64 {
+	var w workspace
+	if !w.load(chains) {
+		return math.NaN()
+	}
+	w.sort()
+	return diagnostic(&w)
 }
 
 // A workspace holds one quantity's draws, and memory to reuse for the next.

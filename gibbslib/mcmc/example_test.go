@@ -77,3 +77,20 @@ func ExampleGaussian_Block() {
 	// mixed: false
 	// mixed: true
 }
+
+// The diagnostics take draws from anywhere, chain by chain.
+func ExampleRHat() {
+	rng := rand.New(rand.NewPCG(1, 2))
+	chain := func(mean float64) []float64 {
+		draws := make([]float64, 1000)
+		for i := range draws {
+			draws[i] = mean + rng.NormFloat64()
+		}
+		return draws
+	}
+	fmt.Printf("same mean: %.1f\n", mcmc.RHat([][]float64{chain(0), chain(0)}))
+	fmt.Printf("far apart: %.1f\n", mcmc.RHat([][]float64{chain(0), chain(10)}))
+	// Output:
+	// same mean: 1.0
+	// far apart: 1.8
+}

@@ -41,7 +41,7 @@ func NewTask(holdout []table.Column, column int) (Task, bool) {
 		return t, false
 	}
 	if t.bins.Names != nil {
-		t.Guess = floats.Max(Count(t.bins.Of(holdout[column].Values), len(t.bins.Names)).Shares())
+		t.Guess = floats.Max(Count(t.bins.Of(holdout[column].Values), len(t.bins.Names))) / float64(len(t.y))
 	}
 	return t, true
 }

@@ -28,15 +28,6 @@ func CountPairs(a, b []uint8, side int) Counts {
 	return counts
 }
 
-// Shares returns the counts as shares of all rows.
-func (c Counts) Shares() []float64 {
-	shares, rows := make([]float64, len(c)), floats.Sum(c)
-	for i := range c {
-		shares[i] = c[i] / rows
-	}
-	return shares
-}
-
 // A Difference compares two tables' counts.
 type Difference struct {
 	Distance float64 // total variation: the share of rows that would have to change bins
