@@ -58,6 +58,8 @@ func makers() map[string]func(int) string {
 		"same notes":  func(i int) string { return "he has moved in with " + word(i%16) },
 		"local phone": func(i int) string { return fmt.Sprintf("555-%04d", i%16*37) },
 		"long visits": func(i int) string { return strconv.Itoa(3e17 + i%16*7_654_321_987) },
+		"weeks":       func(i int) string { return fmt.Sprintf("%d-W%02d", 2020+i/200, 1+i%50) },
+		"payments":    func(int) string { return pick("Credit Card|Debit Card|Gift Card|Bank Transfer") },
 		"answers":     func(int) string { return "I would " + pick("always|often|never") + " buy this again" },
 		"words":       func(i int) string { return word(i % 100) },
 		"two words":   func(i int) string { return word(i%50) + " " + word(i%50+3) },
@@ -82,7 +84,7 @@ func TestWhatIsNoIdentifier(t *testing.T) {
 			"number_of_patients:count|patient_age:small|account_balance:six digits|revenue:ten digits|phone:flag|has_id:flag|day:row|num_orders:small|" +
 			"num_claim:small|login_attempts:small|household:small|room_no:small|age of patient:small|no of patient:count|turnover:six digits",
 		Category: "x:words|country:words|product_name:two words|x:cities|x:labels|zip:zip|store_id:small|x:ranges|PhoneService:yes or no|" +
-			"x:answers|Name:species|customer:yes or no|email:yes or no|product_id:labels|name of city:two words|code:tagged",
+			"x:answers|Name:species|customer:yes or no|email:yes or no|product_id:labels|x:weeks|paid_by:payments|name of city:two words|code:tagged",
 	} {
 		for _, test := range cellsOf(tests) {
 			name, maker, _ := strings.Cut(test, ":")

@@ -16,6 +16,7 @@ var (
 		`^[A-Z]{2}\d\d ?[A-Z\d]{4}[\dA-Z ]{7,}$`) // the last is an IBAN
 	streetPattern = regexp.MustCompile(`(?i)^\d+\w?,? .*\b(?:st|street|ave|avenue|rd|road|lane|ln|drive|dr|blvd|boulevard|way|court|ct|place|pl|terrace|close|rue|apt|suite)\b|` +
 		`(?:stra(?:ss|ß)e|str\.|weg|platz|gasse|straat|laan|gatan|vej) \d|^(?:calle|avenida|rua|via|ul\.|ул\.) .*\d`)
+	periodPattern   = regexp.MustCompile(`^(?:19|20)\d\d[-/ ]?[QWH]\d\d?$|^[QWH]\d\d?[-/ ](?:19|20)\d\d$`)
 	titlePattern    = regexp.MustCompile(`(?:^|, )(?:Mr|Mrs|Ms|Miss|Dr|Prof|Herr|Frau|Mme|Sr|Sra)\.? \p{Lu}|^\p{Lu}\. ?\p{Lu}\p{Ll}+$|^\p{Lu}\p{Ll}+,? \p{Lu}\.$`)
 	fullNamePattern = regexp.MustCompile(`^\p{Lu}[\pL'’-]*\p{Ll},?(?: \p{Lu}\.?)?(?: \p{Lu}[\pL'’-]*\p{Ll}){1,2}$|^\p{Lu}{3,},? \p{Lu}{3,}$`)
 )
@@ -54,7 +55,11 @@ func isSentence(text string) bool {
 	return strings.Count(text, " ") >= 4 || utf8.RuneCountInString(text) >= 12 && strings.ContainsFunc(text, isHan)
 }
 
-func isFullName(text string) bool { return fullNamePattern.MatchString(text) }
+// isFullName leaves out labels of the same shape, such as "Credit Card" and "First Owner".
+func isFullName(text string) bool {
+	last := strings.ToLower(text[strings.LastIndexByte(text, ' ')+1:])
+	return fullNamePattern.MatchString(text) && !personWords[last] && !recordWords[last] && !thingWords[last]
+}
 
 func isHan(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hangul) }
 
@@ -80,7 +85,7 @@ func formOf(name string, labels []string, counts []int) (f form, private bool) {
 	distinct, some, says, words := len(labels), sample(labels, 200), signalOf(name), splitWords(name)
 	most := func(matches func(string) bool) bool { return share(some, matches) >= 0.5 }
 	repeats := float64(rows) / float64(distinct)
-	honest := says == thing || says == code // its name says that it lists things, not people
+	honest := says == thing || says == code || most(periodPattern.MatchString) // it lists things, not people
 	mostlyRare := 2*rareRows > rows && (distinct >= 10 || distinct == rows && !honest && rows >= 5)
 	unshared := mostlyRare || !honest && distinct >= 10 && 3*rareRows > 2*distinct // most labels are rare, if not most rows
 	byName := says == privateID && (distinct > 2 || distinct == rows || most(hasDigits(2))) || says == anyID && repeats < 10 ||
