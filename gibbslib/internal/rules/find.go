@@ -163,9 +163,14 @@ func (f *finder) order(source, target int) (Rule, bool) {
 	if rule.Offset > (highs[len(highs)-1]-highs[0])/4 {
 		rule.Offset = 0
 	}
-	return rule, f.beyondChance(0, func(i, other int) (known, holds bool) {
-		return !math.IsNaN(low[i] + high[i] + high[other]), high[other] > low[i] || high[other] == low[i] && !rule.Strict
-	})
+	within := func(widest float64) func(i, other int) (known, holds bool) {
+		return func(i, other int) (known, holds bool) {
+			gap := high[other] - low[i]
+			return !math.IsNaN(gap + high[i]), gap <= widest && (gap > 0 || gap == 0 && !rule.Strict)
+		}
+	}
+	// In a short table, the small gap shows what the order alone cannot.
+	return rule, f.beyondChance(0, within(math.Inf(1))) || rule.Offset > 0 && f.beyondChance(2, within(rule.Offset))
 }
 
 // beyondChance asks how often a rule would break if each row took its target

@@ -131,6 +131,28 @@ func (k *Keeper) Settle(row []float64, fixed []bool, j int) bool {
 	return true
 }
 
+// Move is Settle for a cell that was from before. A date that leaves the small
+// gap to its neighbours takes them along, since none of them could go alone.
+func (k *Keeper) Move(row []float64, fixed []bool, j int, from float64) bool {
+	shift := row[j] - from
+	if k.columns[j].Kind != table.Date || math.IsNaN(shift) {
+		return k.Settle(row, fixed, j)
+	}
+	moved := append(make([]int, 0, 8), j)
+	for n := 0; n < len(moved); n++ {
+		for _, i := range k.touching[moved[n]] {
+			if r := &k.rules[i]; r.Kind == Order && r.Offset > 0 && !k.holds(r, row) {
+				for _, end := range [2]int{r.Target, r.Sources[0]} {
+					if !fixed[end] && !k.derived[end] && !slices.Contains(moved, end) {
+						row[end], moved = k.columns[end].Round(row[end]+shift), append(moved, end)
+					}
+				}
+			}
+		}
+	}
+	return !slices.ContainsFunc(moved, func(f int) bool { return !k.Settle(row, fixed, f) })
+}
+
 // Hold reports whether the row keeps every rule.
 func (k *Keeper) Hold(row []float64) bool {
 	for i := range k.rules {

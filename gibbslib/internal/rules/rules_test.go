@@ -91,3 +91,27 @@ func TestRepeatedRecordsAreNoEvidence(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallGapShowsAnOrderInFewRows(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	got := found(t, 12, func() []float64 { a := r.IntN(900); return []float64{float64(a), float64(a + 1 + r.IntN(5))} })
+	if !slices.Equal(got, []string{"b > a"}) {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestADateTakesItsNeighboursAlong(t *testing.T) {
+	const day = 86400
+	date := table.Column{Kind: table.Date}
+	keeper := rules.NewKeeper([]rules.Rule{
+		{Kind: rules.Order, Target: 1, Sources: []int{0}, Offset: 3 * day},
+		{Kind: rules.Order, Target: 2, Sources: []int{1}, Offset: 3 * day},
+	}, []table.Column{date, date, date}, false)
+	row := []float64{50 * day, 1 * day, 3 * day}
+	if !keeper.Move(row, make([]bool, 3), 0, 0) || !slices.Equal(row, []float64{50 * day, 51 * day, 53 * day}) {
+		t.Errorf("the row became %v", row)
+	}
+	if keeper.Move([]float64{50 * day, 1 * day, 3 * day}, []bool{false, false, true}, 0, 0) {
+		t.Error("a date moved away from a fixed one")
+	}
+}
