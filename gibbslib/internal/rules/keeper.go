@@ -202,8 +202,12 @@ func (k *Keeper) derive(r *kept, row []float64, fixed []bool, changed int) {
 			pivot = n
 		}
 	}
-	if pivot >= 0 {
-		j := r.Sources[pivot]
+	if pivot < 0 {
+		return
+	}
+	if j := r.Sources[pivot]; r.Kind == Sum {
 		row[j] = k.columns[j].Round(row[j] + (row[r.Target]-want)/r.Weights[pivot])
+	} else if other := row[r.Sources[1-pivot]]; other != 0 {
+		row[j] = k.columns[j].Round(row[r.Target] / other)
 	}
 }

@@ -18,9 +18,10 @@ type Kind uint8
 
 // The forms. Each binds only where all of the rule's cells are present.
 const (
-	Order  Kind = iota // target >= source, or > if Strict; by at most Offset, unless that is 0
-	Lookup             // the source's value determines the target's
-	Sum                // target = Offset + the sources times their Weights
+	Order   Kind = iota // target >= source, or > if Strict; by at most Offset, unless that is 0
+	Lookup              // the source's value determines the target's
+	Sum                 // target = Offset + the sources times their Weights
+	Product             // target = one source times the other
 )
 
 // A Rule ties a target column to its sources. It is plain data, to be saved.
@@ -71,6 +72,8 @@ func (r Rule) Describe(columns []table.Column) string {
 	switch {
 	case r.Kind == Lookup:
 		return partNames[r.Part] + source + " determines " + target
+	case r.Kind == Product:
+		return target + " = " + source + " × " + columns[r.Sources[1]].Name
 	case r.Kind == Order && r.Strict:
 		return target + " > " + source
 	case r.Kind == Order:
@@ -96,17 +99,21 @@ func (r Rule) Describe(columns []table.Column) string {
 // Validate checks a rule from an untrusted file against its table.
 func (r Rule) Validate(columns []table.Column) error {
 	outside := func(j int) bool {
-		return j < 0 || j >= len(columns) || r.Kind == Sum && columns[j].Kind == table.Category
+		return j < 0 || j >= len(columns) || r.Kind >= Sum && columns[j].Kind == table.Category
 	}
-	if r.Kind > Sum || r.Part > hour || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
-		r.Kind == Sum && len(r.Weights) != len(r.Sources) {
+	if r.Kind > Product || r.Part > hour || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
+		r.Kind == Sum && len(r.Weights) != len(r.Sources) || r.Kind == Product && len(r.Sources) != 2 {
 		return errors.New("a rule is malformed")
 	}
 	return nil
 }
 
-// sum returns a Sum's right side, and the error that floating point may add.
+// sum returns the right side of a Sum or a Product, and the error that floating point may add.
 func (r Rule) sum(row []float64) (value, slack float64) {
+	if r.Kind == Product {
+		value = float64(row[r.Sources[0]] * row[r.Sources[1]])
+		return value, 1e-14 * math.Abs(value)
+	}
 	value = r.Offset
 	for k, j := range r.Sources {
 		term := float64(r.Weights[k] * row[j]) // the conversion forbids a fused multiply-add

@@ -13,7 +13,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// sums finds columns that are exact linear functions of others.
+// sums finds columns that are exact linear functions of others, or products of two.
 func (f *finder) sums(ctx context.Context, varied []int) ([]Rule, error) {
 	numbers := slices.DeleteFunc(slices.Clone(varied), func(j int) bool { return f.columns[j].Kind == table.Category })
 	// Totals vary more than their parts, so they come last and get derived.
@@ -22,6 +22,12 @@ func (f *finder) sums(ctx context.Context, varied []int) ([]Rule, error) {
 	for _, j := range numbers {
 		values := slices.DeleteFunc(f.gather(j, rows), math.IsNaN)
 		spread[j], gaps[j] = stat.PopVariance(values, nil), len(rows)-len(values)
+	}
+	products := f.triples(Rule{Kind: Product}, slices.DeleteFunc(slices.Clone(numbers), func(j int) bool {
+		return len(f.present(j)) <= 2 // a flag times a column is often that column
+	}), nil)
+	for _, r := range products {
+		spread[r.Target] = 0 // it is derived already, so a sum must derive another
 	}
 	bySpread := func(a, b int) int { return cmp.Compare(spread[a], spread[b]) }
 
@@ -37,25 +43,33 @@ func (f *finder) sums(ctx context.Context, varied []int) ([]Rule, error) {
 	}
 	slices.SortStableFunc(numbers[:gapless], bySpread)
 	found, err := f.eliminate(ctx, numbers[:gapless], rows)
-
-	// The columns left out can still be part of a plain sum of two.
-	const maxTripleColumns = 100
-	if gapless == len(numbers) || len(numbers) > maxTripleColumns {
-		return found, err
+	if found = append(products, found...); gapless < len(numbers) {
+		// The columns left out can still be part of a plain sum of two.
+		slices.SortStableFunc(numbers, bySpread)
+		found = f.triples(Rule{Kind: Sum, Weights: []float64{1, 1}}, numbers, found)
 	}
-	slices.SortStableFunc(numbers, bySpread)
-	for _, total := range numbers {
+	return found, err
+}
+
+// triples adds to found the rules of a form that give one column from two others.
+func (f *finder) triples(rule Rule, numbers []int, found []Rule) []Rule {
+	const maxColumns = 100
+	if len(numbers) > maxColumns {
+		return found
+	}
+	row := make([]float64, len(f.columns))
+	for _, rule.Target = range numbers {
+		known := func(r Rule) bool { return r.Target == rule.Target }
 		for n, a := range numbers {
 			for _, b := range numbers[:n] {
-				rule := Rule{Kind: Sum, Target: total, Sources: []int{b, a}, Weights: []float64{1, 1}}
-				known := func(r Rule) bool { return r.Target == total }
-				if a != total && b != total && !slices.ContainsFunc(found, known) && f.confirm(rule) {
+				rule.Sources = []int{b, a}
+				if a != rule.Target && b != rule.Target && !slices.ContainsFunc(found, known) && f.confirm(rule, row) {
 					found = append(found, rule)
 				}
 			}
 		}
 	}
-	return found, err
+	return found
 }
 
 func (f *finder) gather(j int, rows []int) []float64 {
@@ -104,7 +118,7 @@ func (f *finder) eliminate(ctx context.Context, numbers, rows []int) (found []Ru
 		if sum, slack := rule.sum(row); math.Abs(row[j]-sum) > slack {
 			rule.Offset = tidy(row[j]-sum, 11)
 		}
-		if f.confirm(rule) {
+		if f.confirm(rule, row) {
 			found = append(found, rule)
 		}
 	}
@@ -126,8 +140,9 @@ func (f *finder) row(rule Rule, i int, row []float64) []float64 {
 	return row
 }
 
-func (f *finder) confirm(rule Rule) bool {
-	row, target := make([]float64, len(f.columns)), f.columns[rule.Target].Values
+// confirm checks a rule in every row and against chance, with row as scratch.
+func (f *finder) confirm(rule Rule, row []float64) bool {
+	target := f.columns[rule.Target].Values
 	check := func(i, other int) (known, holds bool) {
 		sum, slack := rule.sum(f.row(rule, i, row))
 		return !math.IsNaN(sum + target[other]), math.Abs(sum-target[other]) <= slack
