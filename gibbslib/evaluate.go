@@ -101,6 +101,7 @@ func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOp
 		}
 	}
 	x.checkCopies(train, holdout)
+	copied := x.found(privacy, Fail)
 	for _, step := range []struct {
 		check func(context.Context) error
 		done  int
@@ -110,7 +111,7 @@ func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOp
 		}
 		opts.Progress.report(step.done, 100)
 	}
-	x.conclude()
+	x.conclude(copied)
 	return x.Evaluation, nil
 }
 
@@ -160,13 +161,15 @@ func (x examination) find(topic string, rating Rating, format string, args ...an
 	x.Verdict.Findings = append(x.Verdict.Findings, Finding{topic, rating, fmt.Sprintf(format, args...)})
 }
 
-// conclude sums up the findings.
-func (x examination) conclude() {
+func (x examination) found(topic string, ratings ...Rating) bool {
+	return slices.ContainsFunc(x.Verdict.Findings, func(f Finding) bool { return f.Topic == topic && slices.Contains(ratings, f.Rating) })
+}
+
+// conclude sums up the findings. Unless rows or identifiers were copied, a
+// failure may be the fault of an unfair holdout.
+func (x examination) conclude(copied bool) {
 	const fewRows = 100
-	v := &x.Verdict
-	found := func(topic string, ratings ...Rating) bool {
-		return slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Topic == topic && slices.Contains(ratings, f.Rating) })
-	}
+	v, found := &x.Verdict, x.found
 	if !found(privacy, Caution, Fail) {
 		x.find(privacy, Pass, "No more rows equal a training row than chance explains: %s, beside %s of fresh real rows. Nor do they lie too near one.", percent(x.Copies), percent(x.NaturalCopies))
 	}
@@ -177,6 +180,8 @@ func (x examination) conclude() {
 	slices.SortStableFunc(v.Findings, func(a, b Finding) int { return slices.Index(order, a.Rating) - slices.Index(order, b.Rating) })
 	v.Rating = v.Findings[0].Rating
 	switch {
+	case v.Rating == Fail && !copied && found(holdoutTopic, Caution):
+		v.Summary = "Do not share the synthetic table yet: it fails, but the holdout is not a fair yardstick. Split the real table at random and try again."
 	case found(privacy, Fail):
 		v.Summary = "Do not share the synthetic table: it gives real data away."
 	case found(fidelity, Fail):

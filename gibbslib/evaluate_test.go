@@ -271,6 +271,28 @@ func TestEvaluateTable(t *testing.T) {
 	}
 }
 
+func TestAnUnfairHoldoutIsNamedInAFailure(t *testing.T) {
+	// Sorted by species, the first 100 rows are like the next 50, and unlike the last 60.
+	penguins := datasets.Penguins()
+	rows := func(from, to int) dataframe.DataFrame {
+		var picked []int
+		for i := from; i < to; i++ {
+			picked = append(picked, i)
+		}
+		return penguins.Subset(picked)
+	}
+	train, holdout := rows(0, 100), rows(284, 344)
+	for want, synthetic := range map[string]dataframe.DataFrame{"not a fair yardstick": rows(100, 150), "gives real data away": train} {
+		e, err := gibbslib.Evaluate(t.Context(), train, holdout, synthetic, gibbslib.EvaluateOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if v := e.Verdict; v.Rating != gibbslib.Fail || !strings.Contains(v.Summary, want) {
+			t.Errorf("%s: %s\nwant a failure that says %q", v.Rating, v.Summary, want)
+		}
+	}
+}
+
 func ExampleEvaluate() {
 	train, holdout, err := gibbslib.Split(datasets.Penguins(), 0.5, 1)
 	if err != nil {
