@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/go-gota/gota/series"
 )
@@ -38,7 +39,7 @@ func removeRareLabels(columns []Column) {
 		switch {
 		case len(rare) == 0 || len(common) == 0 && !c.takesWords():
 			continue
-		case c.takesWords() && (len(common) == 0 || len(rare) > max(5, len(common)/20)):
+		case c.takesWords() && (len(common) == 0 || len(rare) > max(5, len(common)/20) || c.isCalendar()):
 			c.pool(rare, determinedBy(c, columns))
 			c.addNote(fmt.Sprintf("labels held by fewer than three rows were pooled as \"Other\" (%s)", countRows(len(rare))))
 		default:
@@ -63,6 +64,12 @@ func countRows(n int) string {
 // takesWords reports whether a word would be in keeping with the column's labels.
 func (c *Column) takesWords() bool {
 	return c.Look.Type == series.String && slices.ContainsFunc(c.Labels, func(label string) bool { return !isDigits(label) })
+}
+
+// isCalendar reports whether the labels are all weekdays or months. A common
+// one in place of a rare one would contradict the row's date.
+func (c *Column) isCalendar() bool {
+	return !slices.ContainsFunc(c.Labels, func(label string) bool { return !calendarWords[strings.ToLower(label)] })
 }
 
 // determinedBy returns the columns that have one value for each label of c.

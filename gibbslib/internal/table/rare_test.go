@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestRareLabelsGoAndRulesStay(t *testing.T) {
@@ -48,5 +49,17 @@ func TestThreeRowsKeepALabel(t *testing.T) {
 	c := mustColumn(t, "x", cellsOf("a|a|a|b|b|c|c|c|c"), Options{})
 	if !slices.Equal(c.Labels, []string{"a", "c"}) {
 		t.Errorf("labels are %q", c.Labels)
+	}
+}
+
+func TestARareWeekdayLeavesNoDateMislabelled(t *testing.T) {
+	day := func(i int) time.Time { return time.Date(2024, 1, 7+7*i+i/19, 0, 0, 0, 0, time.UTC) } // Sundays, then a Monday
+	columns := mustColumns(t, Options{},
+		textSeries("date", generate(20, func(i int) string { return day(i).Format(time.DateOnly) })),
+		textSeries("weekday", generate(20, func(i int) string { return day(i).Weekday().String() })))
+	for row, v := range columns[0].Values {
+		if got := columns[1].Text(columns[1].Values[row]); got == "Monday" || (got == "Sunday") != (time.Unix(int64(v), 0).UTC().Weekday() == time.Sunday) {
+			t.Errorf("%s is called %s", columns[0].Text(v), got)
+		}
 	}
 }

@@ -106,6 +106,8 @@ var (
 
 // Words in the cells of columns.
 var (
+	calendarWords = wordSet(`mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
+		jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august september october november december`)
 	placeWords = wordSet("san santa santo sao saint st port fort lake mount new north south east west city county island islands university inc ltd")
 
 	commonNames = wordSet(`aaron abdul adam adrian ahmed ahmad aisha alan albert alberto alejandro alex alexander alexandra ali alice
