@@ -1,6 +1,7 @@
 package gibbslib_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log"
@@ -51,4 +52,21 @@ func ExampleImpute() {
 	}
 	fmt.Println(filled.Subset(40).Records()[1])
 	// Output: [Porto Portugal]
+}
+
+func ExampleLoad() {
+	model, err := gibbslib.Fit(context.Background(), datasets.Concrete(), gibbslib.FitOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var file bytes.Buffer // SaveFile and LoadFile take a path
+	if err := model.Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	loaded, err := gibbslib.Load(&file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("learned from", loaded.Rows(), "rows")
+	// Output: learned from 1030 rows
 }

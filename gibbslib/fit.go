@@ -18,9 +18,9 @@ import (
 type Method int
 
 const (
-	// Default starts each chain at a training row and replaces every cell with
-	// the smoothed value of another row in the same leaf. It keeps missing
-	// values and the table's rules, and guards against copies.
+	// Default builds each row column by column and then sweeps it. A draw is the
+	// smoothed value of a training row in the same leaf. It keeps missing values
+	// and the table's rules, and guards against copies.
 	Default Method = iota
 	// Article follows "Gibbs sampling and generative models": 100 fully grown
 	// trees a column, one random tree's prediction an update, and 12 sweeps.

@@ -21,6 +21,7 @@ func TestGivenMatchesTheGaussianConditional(t *testing.T) {
 	for given, want := range map[string]struct{ mean, sd, rows float64 }{
 		"x=1":    {0.8, 0.6, 130},
 		"x=-1.5": {-1.2, 0.6, 130},
+		"x=2.8":  {2.24, 0.6, 130},
 		"x>=1":   {0.8 * 1.525, math.Sqrt(0.36 + 0.64*0.199), 1590},
 	} {
 		out := ok(model.Sample(t.Context(), 4000, gibbslib.SampleOptions{Given: []string{given}}))

@@ -20,7 +20,7 @@ const (
 	Independent             // each column from its own random training row
 )
 
-// NoSweeps, as SampleOptions.Sweeps, asks for the article's chains as they start.
+// NoSweeps, as SampleOptions.Sweeps, asks for the chains as they start.
 const NoSweeps = sweep.NoSweeps
 
 // MaxSweeps is far past any useful number, and stops a slip from running for ever.
@@ -107,8 +107,8 @@ func (m *Model) WriteCSV(ctx context.Context, w io.Writer, rows int, opts Sample
 }
 
 // History follows the chains of the article's method: element s holds all of
-// them after s sweeps. The default method has no history to show, because its
-// chains start as real rows.
+// them after s sweeps. The default method shows none, because unfinished chains
+// have not passed its guard against copies.
 func (m *Model) History(ctx context.Context, rows int, opts SampleOptions) ([]dataframe.DataFrame, error) {
 	states, err := m.engine.History(ctx, opts.request(), int64(opts.Start), rows, opts.Progress)
 	var frames []dataframe.DataFrame

@@ -92,12 +92,12 @@ func decodeModel(body []byte) (*Model, error) {
 	}
 	// Count the columns before giving each its several hundred bytes.
 	var outline struct {
-		Model struct{ Columns, Conditionals []struct{} }
+		Model struct{ Columns, Conditionals, Openers []struct{} }
 	}
 	if err := mode.Unmarshal(body, &outline); err != nil {
 		return nil, err
 	}
-	if max(len(outline.Model.Columns), len(outline.Model.Conditionals)) > MaxColumns {
+	if max(len(outline.Model.Columns), len(outline.Model.Conditionals), len(outline.Model.Openers)) > MaxColumns {
 		return nil, errors.New("it has too many columns")
 	}
 	var file modelFile

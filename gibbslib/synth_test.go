@@ -227,6 +227,27 @@ func TestRandomTablesStayInRange(t *testing.T) {
 	}
 }
 
+// Where columns tie each other down, a chain that began near a real row would stay there.
+func TestRedundantColumnsDoNotReproducePeople(t *testing.T) {
+	header := "m0"
+	for j := 1; j < 30; j++ {
+		header += fmt.Sprint(",m", j)
+	}
+	df, _ := frameOf(madeUp(header, 4000, func(r *rand.Rand) string {
+		var cells []string
+		for range 10 {
+			trait := r.NormFloat64()
+			for range 3 {
+				cells = append(cells, fmt.Sprintf("%.3f", trait+r.NormFloat64()/20))
+			}
+		}
+		return strings.Join(cells, ",")
+	}))
+	if e := ok(gibbslib.EvaluateTable(t.Context(), df, gibbslib.EvaluateOptions{})); e.Closeness > 0.6 || e.NearCopies > 0.08 {
+		t.Errorf("closeness %.2f, near copies %.2f", e.Closeness, e.NearCopies)
+	}
+}
+
 func TestWideTableFindsTheColumnThatMatters(t *testing.T) {
 	header := "y"
 	for j := range 60 {
@@ -255,13 +276,13 @@ func TestFitAndSampleRefuseBadInput(t *testing.T) {
 	model := ok(gibbslib.Fit(t.Context(), penguins, gibbslib.FitOptions{}))
 	second := func(_ any, err error) error { return err }
 	for want, err := range map[string]error{
-		"only one row":       second(gibbslib.Fit(t.Context(), penguins.Subset(0), gibbslib.FitOptions{})),
-		"unknown method":     second(gibbslib.Fit(t.Context(), penguins, gibbslib.FitOptions{Method: 7})),
-		"-1 rows":            second(model.Sample(t.Context(), -1, gibbslib.SampleOptions{})),
-		"WriteCSV":           second(model.Sample(t.Context(), 1<<40, gibbslib.SampleOptions{})),
-		"at least one sweep": second(model.Sample(t.Context(), 1, gibbslib.SampleOptions{Sweeps: gibbslib.NoSweeps})),
-		"number of sweeps":   second(model.Sample(t.Context(), 1, gibbslib.SampleOptions{Sweeps: 1 << 40})),
-		"start as real rows": second(model.History(t.Context(), 1, gibbslib.SampleOptions{})),
+		"only one row":        second(gibbslib.Fit(t.Context(), penguins.Subset(0), gibbslib.FitOptions{})),
+		"unknown method":      second(gibbslib.Fit(t.Context(), penguins, gibbslib.FitOptions{Method: 7})),
+		"-1 rows":             second(model.Sample(t.Context(), -1, gibbslib.SampleOptions{})),
+		"WriteCSV":            second(model.Sample(t.Context(), 1<<40, gibbslib.SampleOptions{})),
+		"independent columns": second(model.Sample(t.Context(), 1, gibbslib.SampleOptions{Init: gibbslib.Independent})),
+		"number of sweeps":    second(model.Sample(t.Context(), 1, gibbslib.SampleOptions{Sweeps: 1 << 40})),
+		"pass no guard":       second(model.History(t.Context(), 1, gibbslib.SampleOptions{})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

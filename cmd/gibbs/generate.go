@@ -26,12 +26,6 @@ func (a *app) synthCommand() *cobra.Command {
 		Example: `  gibbs synth table.csv -o synthetic.csv
   gibbs synth table.csv -n 500 --given sex=Female --given 'age>=65'`,
 		Args: oneFile("table"),
-		PreRunE: func(*cobra.Command, []string) error {
-			if sampling.Sweeps == gibbslib.NoSweeps && fitting.Method != gibbslib.Article {
-				return errors.New("--sweeps 0 needs --method article, because the default method starts from real rows")
-			}
-			return nil
-		},
 	}
 	cmd.RunE = a.work(func(ctx context.Context, args []string) error {
 		if err := a.checkOutput(output, args[0]); err != nil {

@@ -100,7 +100,6 @@ func TestErrorsNameTheCauseAndLoseNothing(t *testing.T) {
 		stdin, line, want string
 	}{
 		{exitUsage, "", "synth", "needs a table"},
-		{exitUsage, "", "synth t.csv --sweeps 0", "--method article"},
 		{exitUsage, "", "synth t.csv --sweeps 99999999", "at most"},
 		{exitUsage, "", "evaluate --train t.csv", "--holdout"},
 		{exitFailure, "", "synth t.csv -o ./t.csv", "same file"},

@@ -16,8 +16,8 @@ type Anchor struct {
 
 // findAnchor returns the partner that best explains the differences between
 // donors of one leaf, if it explains enough of them.
-func (m *Model) findAnchor(j int) (best Anchor) {
-	own, c := &m.scales[j], &m.conditionals[j]
+func (m *Model) findAnchor(c *conditional, j int) (best Anchor) {
+	own := &m.scales[j]
 	least := 0.9 // of the differences may remain
 	for _, f := range c.trend.Partners[:min(len(c.trend.Partners), 3)] {
 		other := &m.scales[f]

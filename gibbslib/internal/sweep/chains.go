@@ -14,9 +14,10 @@ type chains struct {
 	levels  []int32 // each row ends with the trend of the column being drawn
 	fixed   []bool  // one row for all chains, or one for each
 	streams []stream
-	origins []int32  // the training row that each chain began as
-	met     []uint64 // by chain: a bit for each of its donors, by row number modulo 64
-	evenly  bool     // the origins are the donors, so each of them is due an equal share
+	met     []uint64 // by chain: a bit for each donor of this sweep, by row number modulo 64
+	broken  []bool   // by chain: whether it had to break a rule
+	evenly  bool     // the chains stand for the donors, so each donor is due an equal share
+	sofar   []bool   // while chains are being built: the columns known so far
 
 	leaves, waiting []int32
 	uses, dealt     []int32 // how often each training row was a donor, and which were
@@ -26,7 +27,7 @@ type chains struct {
 func (b *chains) resize(rows int) {
 	width := len(b.scales)
 	b.values, b.levels = resized(b.values, rows*width), resized(b.levels, rows*(width+1))
-	b.streams, b.origins = resized(b.streams, rows), resized(b.origins, rows)
+	b.streams, b.broken = resized(b.streams, rows), resized(b.broken, rows)
 	b.met = resized(b.met, rows)
 	b.leaves, b.before = resized(b.leaves, rows), resized(b.before, width)
 }
@@ -46,19 +47,10 @@ func (b *chains) rowFixed(i int32) []bool {
 	return b.fixed[int(i)*len(b.scales):][:len(b.scales)]
 }
 
-// startAt makes chain i a copy of a training row.
-func (b *chains) startAt(i, origin int32) {
-	b.origins[i], b.met[i] = origin, 0
-	levels, row := b.levelsOf(origin), b.row(i)
-	copy(b.rowLevels(i), levels)
-	for j, level := range levels {
-		row[j] = b.scales[j].ranked.Levels[level]
-	}
-}
-
 // sweep redraws every free cell of the given chains, column by column. Unless
 // the result will be read, the article's method keeps only the levels current.
 func (b *chains) sweep(ctx context.Context, active []int32, read bool) error {
+	clear(b.met)
 	for _, j := range b.order {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -70,33 +62,21 @@ func (b *chains) sweep(ctx context.Context, active []int32, read bool) error {
 		} else if b.fixed[j] {
 			continue
 		}
-		b.descend(j, waiting)
+		b.descend(&b.conditionals[j], waiting)
 		if b.recipe.article {
 			b.predict(j, waiting, read)
 		} else {
-			b.deal(j, waiting)
+			b.deal(&b.conditionals[j], j, waiting)
 		}
 	}
 	return nil
 }
 
-// descend finds each chain's leaf in one tree of column j's forest.
-func (b *chains) descend(j int, active []int32) {
-	c, width := &b.conditionals[j], len(b.scales)
-	trees, streams, leaves := c.forest.Trees(), b.streams, b.leaves
-	if b.recipe.article || b.recipe.filling {
-		for _, i := range active {
-			leaves[i] = int32(streams[i].below(trees))
-		}
-	} else {
-		for _, i := range active {
-			// A tree that never saw the origin cannot lead the chain back to it.
-			tree := 2 * streams[i].below(trees/2)
-			if grewOn(tree, b.origins[i]) {
-				tree++
-			}
-			leaves[i] = int32(tree)
-		}
+// descend finds each chain's leaf in a random tree.
+func (b *chains) descend(c *conditional, active []int32) {
+	width, trees, streams, leaves := len(b.scales), c.forest.Trees(), b.streams, b.leaves
+	for _, i := range active {
+		leaves[i] = int32(streams[i].below(trees))
 	}
 	if !b.recipe.article {
 		for _, i := range active {
@@ -140,7 +120,12 @@ func (b *chains) set(i int32, j int, v float64, level int32) bool {
 	}
 	copy(b.before, row)
 	row[j] = v
-	ok := b.keeper.Settle(row, b.rowFixed(i), j)
+	var ok bool
+	if b.sofar != nil {
+		ok = b.keeper.Extend(row, b.sofar, b.rowFixed(i), j)
+	} else {
+		ok = b.keeper.Move(row, b.rowFixed(i), j, b.before[j])
+	}
 	for f, now := range row {
 		ok = ok && (same(now, b.before[f]) || b.allows(f, now) && (b.recipe.filling || b.scales[f].inRange(now)))
 	}

@@ -23,12 +23,6 @@ type conditional struct {
 	donors pools
 }
 
-// grewOn reports whether a tree was grown on a training row. Trees come in
-// pairs that part the rows at random, so every row has trees that never saw it.
-func grewOn(tree int, row int32) bool {
-	return int(rowhash.Mix(uint64(row)<<8+uint64(tree/2)+1)>>63) != tree%2
-}
-
 // targetRows lists the rows that column j's forest learns from.
 func (m *Model) targetRows(j int) []int32 {
 	s := &m.scales[j]
@@ -54,10 +48,10 @@ func thin(rows []int32, n int) []int32 {
 	return kept
 }
 
-func (m *Model) fitConditional(ctx context.Context, j int, seed uint64) (err error) {
-	own, c, rows := &m.scales[j], &m.conditionals[j], m.targetRows(j)
+func (m *Model) fitConditional(ctx context.Context, c *conditional, j int, predictors []int, seed uint64) (err error) {
+	own, rows := &m.scales[j], m.targetRows(j)
 	opts := m.recipe.Options
-	opts.Seed, opts.Features = seed, m.predictors(j)
+	opts.Seed, opts.Features = seed, predictors
 	y := make([]float64, m.rows)
 	for i, level := range own.ranked.Ranks {
 		switch {
@@ -76,35 +70,37 @@ func (m *Model) fitConditional(ctx context.Context, j int, seed uint64) (err err
 		if c.forest, err = forest.Fit(ctx, x, y, opts); err != nil {
 			return err
 		}
-		return m.readLeaves(j, nil)
+		return m.readLeaves(c, j, nil)
 	}
 
 	c.trend = m.fitTrend(j, opts.Features)
 	if opts.Features, err = m.screen(ctx, y, rows, opts, c.trend.Partners); err != nil {
 		return err
 	}
-	trend := m.trendColumn(j)
+	trend := m.trendColumn(c)
 	opts.Features = append(opts.Features, len(m.features))
 	opts.Rows = func(tree int) []int32 {
 		const plenty = 200_000 // past this, rows serve better as donors than as finer leaves
-		return thin(slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return !grewOn(tree, row) }), plenty)
+		random, chance := stream(hash(seed, uint64(tree))), min(m.recipe.share, plenty/float64(len(rows)))
+		return slices.DeleteFunc(slices.Clone(rows), func(int32) bool { return random.uniform() > chance })
 	}
 	if c.forest, err = forest.Fit(ctx, append(slices.Clip(m.features), trend), y, opts); err != nil {
 		return err
 	}
-	if err := m.readLeaves(j, trend.Ranks); err != nil {
+	if err := m.readLeaves(c, j, trend.Ranks); err != nil {
 		return err
 	}
-	c.anchor = m.findAnchor(j)
+	c.anchor = m.findAnchor(c, j)
 	return nil
 }
 
-// predictors lists the columns that column j is drawn from. Those that follow
+// predictors lists the columns that a column is drawn from. Those that follow
 // from it by a rule would give it away, and the chain would never move.
-func (m *Model) predictors(j int) []int {
+func (m *Model) predictors(place int, opener bool) []int {
+	j := m.order[place]
 	predictors, followers := []int{}, m.keeper.Followers(j)
 	for f := range m.scales {
-		if f != j && len(m.scales[f].score) > 1 && (m.recipe.filling || !slices.Contains(followers, f)) {
+		if f != j && len(m.scales[f].score) > 1 && (!opener || m.known[place][f]) && (m.recipe.filling || !slices.Contains(followers, f)) {
 			predictors = append(predictors, f)
 		}
 	}
@@ -145,10 +141,10 @@ func (m *Model) screen(ctx context.Context, y []float64, rows []int32, opts fore
 	return append(others[:enough-trendPartners], partners...), nil
 }
 
-func (m *Model) trendColumn(j int) forest.Column {
+func (m *Model) trendColumn(c *conditional) forest.Column {
 	column := forest.Column{Levels: make([]float64, trendLevels), Ranks: make([]int32, m.rows)}
 	for i := range column.Ranks {
-		column.Ranks[i] = m.conditionals[j].trend.at(m.scales, m.levelsOf(int32(i)))
+		column.Ranks[i] = c.trend.at(m.scales, m.levelsOf(int32(i)))
 	}
 	return column
 }
@@ -156,10 +152,10 @@ func (m *Model) trendColumn(j int) forest.Column {
 var errLeaves = errors.New("the trees do not match the table")
 
 // readLeaves works out what each leaf of column j's forest offers a chain.
-func (m *Model) readLeaves(j int, trend []int32) error {
-	own, c := &m.scales[j], &m.conditionals[j]
+func (m *Model) readLeaves(c *conditional, j int, trend []int32) error {
+	own := &m.scales[j]
 	if !m.recipe.article {
-		return m.gatherDonors(j, trend)
+		return m.gatherDonors(c, j, trend)
 	}
 	c.leafLevel = make([]int32, len(c.forest.LeafValues()))
 	levelOf := newLevelCache(own.ranked)

@@ -11,9 +11,9 @@ type pools struct {
 func (p pools) of(leaf int32) []int32 { return p.rows[p.from[leaf]:p.to[leaf]] }
 
 // gatherDonors lists the training rows in each leaf, grown on or not.
-func (m *Model) gatherDonors(j int, trend []int32) error {
+func (m *Model) gatherDonors(c *conditional, j int, trend []int32) error {
 	const chunk = 1024
-	c, rows, stride := &m.conditionals[j], m.targetRows(j), len(m.scales)+1
+	rows, stride := m.targetRows(j), len(m.scales)+1
 	trees, leaves := c.forest.Trees(), len(c.forest.LeafValues())
 	leafOf, ends := make([]int32, trees*len(rows)), make([]int32, leaves+2)
 	ranks, every := make([]int32, chunk*stride), sequence(chunk)
@@ -55,34 +55,37 @@ func (m *Model) gatherDonors(j int, trend []int32) error {
 //
 // Trees miss weak dependences, so a leaf mixes rows that meet a condition with
 // rows that do not, which would pull the output toward the whole table.
-func (m *Model) among(rows []int32) *Model {
-	const fewest = 5
+func (m *Model) among(rows []int32, fewest int32) *Model {
 	member := make([]bool, m.rows)
 	for _, row := range rows {
 		member[row] = true
 	}
 	narrowed := *m
-	narrowed.conditionals = slices.Clone(m.conditionals)
+	narrowed.conditionals, narrowed.openers = slices.Clone(m.conditionals), slices.Clone(m.openers)
 	for _, j := range m.order {
-		c := &narrowed.conditionals[j]
-		var kept []int32
-		starts := []int32{0}
-		for leaf := range int32(len(c.donors.from)) {
-			for _, row := range c.donors.of(leaf) {
-				if member[row] {
-					kept = append(kept, row)
-				}
-			}
-			starts = append(starts, int32(len(kept)))
-		}
-		c.donors = pools{kept, slices.Clone(starts[:len(starts)-1]), slices.Clone(starts[1:])}
-		c.forest.Splits(func(from, middle, to int32) {
-			for _, side := range [2][2]int32{{from, middle}, {middle, to}} {
-				for leaf := side[0]; leaf < side[1] && starts[side[1]]-starts[side[0]] < fewest; leaf++ {
-					c.donors.from[leaf], c.donors.to[leaf] = starts[from], starts[to]
-				}
-			}
-		})
+		narrowed.conditionals[j].narrow(member, fewest)
+		narrowed.openers[j].narrow(member, fewest)
 	}
 	return &narrowed
+}
+
+func (c *conditional) narrow(member []bool, fewest int32) {
+	var kept []int32
+	starts := []int32{0}
+	for leaf := range int32(len(c.donors.from)) {
+		for _, row := range c.donors.of(leaf) {
+			if member[row] {
+				kept = append(kept, row)
+			}
+		}
+		starts = append(starts, int32(len(kept)))
+	}
+	c.donors = pools{kept, slices.Clone(starts[:len(starts)-1]), slices.Clone(starts[1:])}
+	c.forest.Splits(func(from, middle, to int32) {
+		for _, side := range [2][2]int32{{from, middle}, {middle, to}} {
+			for leaf := side[0]; leaf < side[1] && starts[side[1]]-starts[side[0]] < fewest; leaf++ {
+				c.donors.from[leaf], c.donors.to[leaf] = starts[from], starts[to]
+			}
+		}
+	})
 }

@@ -118,11 +118,10 @@ func (m *Model) parseCondition(text string) (j int, c comparison, err error) {
 	return j, c, err
 }
 
-// chooseOrigins returns the training rows for chains to start from, and whether
-// they all meet the conditions. Rows that do are already draws from the right
-// conditional. If they are few, the nearest others join them, so that the output
-// does not hang on a handful of people.
-func (m *Model) chooseOrigins(limits []limit) (origins []int32, allMeet bool) {
+// choosePeers returns the training rows that stand for the conditions, and
+// whether they all meet them. If few do, the nearest others join them, so that
+// the output does not hang on a handful of people.
+func (m *Model) choosePeers(limits []limit) (peers []int32, allMeet bool) {
 	distance := make([]float64, m.rows)
 	for j, l := range limits {
 		if len(l) > 0 {
@@ -133,16 +132,16 @@ func (m *Model) chooseOrigins(limits []limit) (origins []int32, allMeet bool) {
 			}
 		}
 	}
-	origins = slices.DeleteFunc(sequence(m.rows), func(i int32) bool { return distance[i] > 0 })
+	peers = slices.DeleteFunc(sequence(m.rows), func(i int32) bool { return distance[i] > 0 })
 	const fewest = 30
-	if len(origins) >= min(fewest, m.rows) {
-		return origins, true
+	if len(peers) >= min(fewest, m.rows) {
+		return peers, true
 	}
-	origins = sequence(m.rows)
-	slices.SortFunc(origins, func(a, b int32) int {
+	peers = sequence(m.rows)
+	slices.SortFunc(peers, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(distance[a], distance[b]), cmp.Compare(hash(uint64(a)), hash(uint64(b))))
 	})
-	return origins[:min(m.rows, fewest+int(math.Sqrt(float64(m.rows))))], false
+	return peers[:min(m.rows, fewest+int(math.Sqrt(float64(m.rows))))], false
 }
 
 // distancesTo returns, by level, how far it is from meeting a limit: 0 if it

@@ -3,7 +3,6 @@ package sweep
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
@@ -17,16 +16,7 @@ import (
 // and show by absence who is there. So matches pass at their natural rate.
 type guard struct {
 	counts    map[uint64]int32 // of training rows, by hash
-	secret    uint64           // keeps the order of origins from anyone without the table
 	tolerance float64          // the chance that a match with less than a crowd may pass
-}
-
-func newGuard(columns []table.Column) guard {
-	g := guard{counts: rowhash.Count(columns)}
-	for row := range g.counts {
-		g.secret += row
-	}
-	return g
 }
 
 // matches returns how many training rows equal chain i.
@@ -57,8 +47,8 @@ func (m *Model) calibrateGuard(ctx context.Context) error {
 		return err
 	}
 	b := p.newChains()
-	active := p.start(b, 0, pilots)
-	if err := b.sweep(ctx, active, true); err != nil {
+	active := p.seed(b, 0, pilots)
+	if err := p.draw(ctx, b, active); err != nil {
 		return err
 	}
 	var onCrowd, onFew, crowded, twinned float64
@@ -93,6 +83,9 @@ func (m *Model) calibrateGuard(ctx context.Context) error {
 // releases reports whether chain i may be output.
 func (b *chains) releases(i int32) bool {
 	row := b.row(i)
+	if b.broken[i] {
+		return false
+	}
 	if b.limits != nil {
 		for j, v := range row {
 			if !b.allows(j, v) || !b.scales[j].inRange(v) {
@@ -103,30 +96,25 @@ func (b *chains) releases(i int32) bool {
 			return false
 		}
 	}
-	if b.recipe.article {
-		return true
+	n := int32(0)
+	if !b.recipe.article {
+		n = b.matches(i)
 	}
-	if n := b.matches(i); n > 0 {
-		return !b.distinctive(i) && (n >= rules.Crowd || b.streams[i].uniform() < b.guard.tolerance)
-	}
-	// Refused draws must not leave the origin's own unique value in place.
-	own := b.levelsOf(b.origins[i])
-	return !slices.ContainsFunc(b.order, func(j int) bool {
-		s := &b.scales[j]
-		return row[j] == s.ranked.Levels[own[j]] && s.count(own[j]) == 1 && !b.rowFixed(i)[j]
-	})
+	return n == 0 || !b.distinctive(i) && (n >= rules.Crowd || b.streams[i].uniform() < b.guard.tolerance)
 }
 
 // distinctive reports whether chain i's rare measurements could hardly meet in
 // one row by chance. However many rows hold them, they are one record repeated.
 func (b *chains) distinctive(i int32) bool {
 	const rare, unlikely = 0.1, 0.05
-	expected := float64(len(b.guard.counts))
+	expected, measured := float64(len(b.guard.counts)), 0
 	for _, j := range b.order {
 		s := &b.scales[j]
-		if share := float64(s.count(b.rowLevels(i)[j])) / float64(b.rows); s.ordered() && len(s.score) > rules.MaxCodes && share < rare {
-			expected *= share
+		if share := float64(s.count(b.rowLevels(i)[j])) / float64(b.rows); s.ordered() && share < rare {
+			if expected *= share; len(s.score) > rules.MaxCodes {
+				measured++
+			}
 		}
 	}
-	return expected < unlikely
+	return measured > 1 && expected < unlikely
 }

@@ -29,8 +29,8 @@ type imputer struct {
 func Impute(ctx context.Context, columns []table.Column, draws int, seed uint64, progress func(done, total int)) ([]Filling, error) {
 	const stages = 3
 	rows := len(columns[0].Values)
-	pairs := min(max(16000/rows, 2), 16)
-	m, err := newModel(ctx, columns, recipe{filling: true, Options: forest.Options{Trees: 2 * pairs, MinLeaf: 2, Evidence: 2}})
+	trees := min(max(32_000/rows, 3), 32)
+	m, err := newModel(ctx, columns, recipe{filling: true, share: 0.7, Options: forest.Options{Trees: trees, MinLeaf: 2, Evidence: 3}})
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func newImputer(m *Model, seed uint64) *imputer {
 
 // eachBatch takes `copies` chains for every gappy row through all the stages so
 // far, and hands them to use. A row's chains lie side by side.
-func (im *imputer) eachBatch(ctx context.Context, copies int, use func(b *chains, active []int32) error) error {
+func (im *imputer) eachBatch(ctx context.Context, copies int, use func(b *chains, active, rows []int32) error) error {
 	first := im.stages[0]
 	width, size := len(first.scales), max(1, min(2048, 1<<20/len(first.scales))/copies)
 	return parallel.Workers(ctx, (len(im.gappy)+size-1)/size, func() func(int) error {
@@ -89,38 +89,21 @@ func (im *imputer) eachBatch(ctx context.Context, copies int, use func(b *chains
 			b.resize(len(active))
 			b.fixed = resized(b.fixed, len(active)*width)
 			for _, i := range active {
-				b.startAt(i, rows[int(i)/copies])
+				copy(b.rowLevels(i), first.levelsOf(rows[int(i)/copies]))
 				b.streams[i] = stream(hash(im.seed, uint64(len(im.stages)), uint64(batch), uint64(i)))
-				for j, v := range b.row(i) {
-					b.rowFixed(i)[j] = !math.IsNaN(v)
+				for j := range width {
+					v := first.Columns[j].Values[rows[int(i)/copies]]
+					b.row(i)[j], b.rowFixed(i)[j] = v, !math.IsNaN(v)
 				}
 			}
 			for _, b.Model = range im.stages {
 				if err := b.sweep(ctx, active, true); err != nil {
 					return err
 				}
-				b.fillRefused(active)
 			}
-			return use(b, active)
+			return use(b, active, rows)
 		}
 	})
-}
-
-// fillRefused fills the cells for which the rules refused every donor so far,
-// from the whole column. If no value there keeps the rules, it takes any.
-func (b *chains) fillRefused(active []int32) {
-	const tries = 200
-	for _, i := range active {
-		for _, j := range b.order {
-			s, row := &b.scales[j], b.row(i)
-			for try := 0; math.IsNaN(row[j]); try++ {
-				level := s.first + int32(b.streams[i].below(len(s.score)-int(s.first)))
-				if v := s.ranked.Levels[level]; !b.set(i, j, v, level) && try >= tries {
-					row[j], b.rowLevels(i)[j] = v, level
-				}
-			}
-		}
-	}
 }
 
 // refill returns a model without forests whose features have their gaps filled.
@@ -130,11 +113,11 @@ func (im *imputer) refill(ctx context.Context) (*Model, error) {
 	for _, j := range next.order {
 		next.features[j].Ranks = slices.Clone(next.features[j].Ranks)
 	}
-	return &next, im.eachBatch(ctx, 1, func(b *chains, active []int32) error {
+	return &next, im.eachBatch(ctx, 1, func(b *chains, active, rows []int32) error {
 		for _, i := range active {
 			for _, j := range next.order {
 				level := b.rowLevels(i)[j]
-				next.levelsOf(b.origins[i])[j], next.features[j].Ranks[b.origins[i]] = level, level
+				next.levelsOf(rows[i])[j], next.features[j].Ranks[rows[i]] = level, level
 			}
 		}
 		return nil
@@ -150,24 +133,24 @@ func (im *imputer) fill(ctx context.Context, draws int) ([]Filling, error) {
 			fillings[k][j] = make([]float64, im.gapRank[j][m.rows])
 		}
 	}
-	keep := func(b *chains, i int32, filling Filling) {
+	keep := func(b *chains, i, row int32, filling Filling) {
 		for _, j := range m.order {
 			if !b.rowFixed(i)[j] {
-				filling[j][im.gapRank[j][b.origins[i]]] = b.row(i)[j]
+				filling[j][im.gapRank[j][row]] = b.row(i)[j]
 			}
 		}
 	}
 	if draws > 0 {
-		return fillings, im.eachBatch(ctx, draws, func(b *chains, active []int32) error {
+		return fillings, im.eachBatch(ctx, draws, func(b *chains, active, rows []int32) error {
 			err := b.sweep(ctx, active, true)
 			for _, i := range active {
-				keep(b, i, fillings[int(i)%draws])
+				keep(b, i, rows[int(i)/draws], fillings[int(i)%draws])
 			}
 			return err
 		})
 	}
 	const copies, sweeps = 16, 4
-	return fillings, im.eachBatch(ctx, copies, func(b *chains, active []int32) error {
+	return fillings, im.eachBatch(ctx, copies, func(b *chains, active, rows []int32) error {
 		states := slices.Clone(b.values)
 		for range sweeps {
 			if err := b.sweep(ctx, active, true); err != nil {
@@ -177,7 +160,7 @@ func (im *imputer) fill(ctx context.Context, draws int) ([]Filling, error) {
 		}
 		for i := int32(0); int(i) < len(active); i += copies {
 			b.moveToBestGuess(i, copies, states)
-			keep(b, i, fillings[0])
+			keep(b, i, rows[i/copies], fillings[0])
 		}
 		return nil
 	})

@@ -2,10 +2,11 @@
 // one loop that redraws each cell from its column's forest.
 //
 // The article's method, the default method, conditions and imputation differ
-// only in a recipe, in where chains start, and in which cells are held fixed.
+// only in a recipe, in how chains start, and in which cells are held fixed.
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,9 +24,27 @@ const MaxArticleCells = 2_000_000
 
 // A recipe says how the forests are grown and read.
 type recipe struct {
-	article bool // predict with bootstrap trees; otherwise draw from donors
-	filling bool // missing cells are unknown values, not a value of their own
+	article bool    // predict with bootstrap trees; otherwise draw from donors
+	filling bool    // missing cells are unknown values, not a value of their own
+	share   float64 // of the rows that a tree with donors grows on
 	forest.Options
+}
+
+// defaultRecipe trades fidelity against nearness to the training rows. The fewer
+// rows there are, the more each stands out, and the coarser the trees must be.
+func defaultRecipe(rows, columns int) recipe {
+	r := recipe{share: 0.7}
+	r.Trees = min(max(min(80_000, 1_000_000/columns)/rows, 2), 16)
+	r.MinLeaf = min(max(min(1400/rows, rows/8), 2), 7)
+	switch {
+	case rows < 400:
+		r.share, r.Evidence = 0.5, 5
+	case rows < 4000:
+		r.Evidence = 4
+	default:
+		r.Evidence = 3.5
+	}
+	return r
 }
 
 // A Model is a training table with a conditional distribution for each column.
@@ -39,8 +58,10 @@ type Model struct {
 	features     []forest.Column // what trees split on: the scales' ranks, with any gaps filled
 	levels       []int32         // the features, row by row
 	keeper       *rules.Keeper
-	conditionals []conditional // by column; without a forest where none is needed
 	order        []int         // the columns that a sweep redraws
+	conditionals []conditional // by column, given all the others; empty outside order
+	openers      []conditional // likewise, given only the columns before it in order
+	known        [][]bool      // by place in order: the columns that are known once it is drawn
 	guard        guard
 }
 
@@ -49,10 +70,7 @@ func Fit(ctx context.Context, columns []table.Column, article bool, seed uint64,
 	rows := len(columns[0].Values)
 	r := recipe{article: true, Options: forest.Options{Trees: 100}}
 	if !article {
-		// A large table's leaves vary enough without many trees. In a small one
-		// each row stands out more, so it gets more company in its leaf.
-		pairs, minLeaf := min(max(min(48_000, 1_000_000/len(columns))/rows, 1), 8), min(max(min(1200/rows, rows/20), 2), 5)
-		r = recipe{Options: forest.Options{Trees: 2 * pairs, MinLeaf: minLeaf, Evidence: 4}}
+		r = defaultRecipe(rows, len(columns))
 	} else if cells := rows * len(columns); cells > MaxArticleCells {
 		return nil, fmt.Errorf("the table has %d cells, and the article's method takes at most %d: use the default method", cells, MaxArticleCells)
 	}
@@ -86,7 +104,7 @@ func newModel(ctx context.Context, columns []table.Column, r recipe) (*Model, er
 			m.scales[j] = newScale(&columns[j])
 			m.features[j] = m.scales[j].ranked
 		} else if !r.article && !r.filling {
-			m.guard = newGuard(columns)
+			m.guard.counts = rowhash.Count(columns)
 		}
 		return nil
 	})
@@ -117,7 +135,7 @@ func (m *Model) findRules(ctx context.Context) (err error) {
 // adoptRules works out from the rules which columns a sweep redraws.
 func (m *Model) adoptRules() {
 	m.keeper = rules.NewKeeper(m.Rules, m.Columns, m.recipe.filling)
-	followers := make([]int, len(m.scales))
+	sources := make([][]int, len(m.scales))
 	for j := range m.scales {
 		s := &m.scales[j]
 		needed := len(s.score) > 1 && !m.keeper.Derived(j)
@@ -127,30 +145,69 @@ func (m *Model) adoptRules() {
 		if needed {
 			m.order = append(m.order, j)
 		}
-		followers[j] = len(m.keeper.Followers(j))
+		for _, f := range m.keeper.Followers(j) {
+			sources[f] = append(sources[f], j)
+		}
 		if m.keeper.Keyed(j) {
 			for level := range s.exact {
 				s.exact[level] = s.exact[level] || s.count(int32(level)) > 1
 			}
 		}
 	}
-	// A follower with gaps has a forest, which must see its source's new value.
-	slices.SortStableFunc(m.order, func(a, b int) int { return followers[b] - followers[a] })
+	if m.recipe.article {
+		return
+	}
+	// Coarse columns go first, as they are the easiest to build on. A follower
+	// with gaps has a forest, which must see its sources' new values.
+	slices.SortStableFunc(m.order, func(a, b int) int {
+		return cmp.Or(len(sources[a])-len(sources[b]), len(m.scales[a].score)-len(m.scales[b].score))
+	})
+	pending := make([]bool, len(m.scales))
+	for _, j := range m.order {
+		pending[j] = true
+	}
+	for _, j := range m.order {
+		pending[j] = false
+		known := make([]bool, len(m.scales))
+		for f := range known {
+			known[f] = !pending[f] && !(m.keeper.Derived(f) && slices.ContainsFunc(sources[f], func(s int) bool { return pending[s] }))
+		}
+		m.known = append(m.known, known)
+	}
 }
 
-func (m *Model) fitForests(ctx context.Context, seed uint64, progress func(done, total int)) error {
+// eachConditional makes room for the model's conditionals, and calls do on all
+// cores for each of them, with its place in order.
+func (m *Model) eachConditional(ctx context.Context, progress func(done, total int), do func(c *conditional, place int, opener bool) error) error {
 	m.conditionals = make([]conditional, len(m.scales))
+	total := len(m.order)
+	if !m.recipe.article && !m.recipe.filling {
+		m.openers, total = make([]conditional, len(m.scales)), 2*total
+	}
 	var mu sync.Mutex
 	done := 0
-	return parallel.Each(ctx, len(m.order), func(n int) error {
-		j := m.order[n]
-		err := m.fitConditional(ctx, j, hash(seed, uint64(j)))
+	return parallel.Each(ctx, total, func(n int) error {
+		place, opener, set := n%len(m.order), n >= len(m.order), m.conditionals
+		if opener {
+			set = m.openers
+		}
+		err := do(&set[m.order[place]], place, opener)
 		mu.Lock()
 		defer mu.Unlock()
 		if done++; progress != nil && err == nil {
-			progress(done, len(m.order))
+			progress(done, total)
 		}
 		return err
+	})
+}
+
+func (m *Model) fitForests(ctx context.Context, seed uint64, progress func(done, total int)) error {
+	return m.eachConditional(ctx, progress, func(c *conditional, place int, opener bool) error {
+		j, seed := m.order[place], seed
+		if opener {
+			seed = ^seed
+		}
+		return m.fitConditional(ctx, c, j, m.predictors(place, opener), hash(seed, uint64(j)))
 	})
 }
 

@@ -56,7 +56,7 @@ func Sample[T any](ctx context.Context, m *Model, r Request, start, rows int64, 
 // History returns the article's chains as they start and after each sweep.
 func (m *Model) History(ctx context.Context, r Request, start int64, rows int, progress func(done, total int)) ([]table.Block, error) {
 	if !m.recipe.article {
-		return nil, errors.New("only the article's method shows its chains, because the default method's start as real rows: sample with each number of sweeps instead")
+		return nil, errors.New("only the article's method shows its chains, which pass no guard against copies: sample with each number of sweeps instead")
 	}
 	if start < 0 || rows < 1 {
 		return nil, fmt.Errorf("cannot follow %d chains from row %d on", rows, start)
@@ -66,7 +66,10 @@ func (m *Model) History(ctx context.Context, r Request, start int64, rows int, p
 		return nil, err
 	}
 	b := p.newChains()
-	active := p.start(b, start, rows)
+	active := p.seed(b, start, rows)
+	if err := p.start(ctx, b, active); err != nil {
+		return nil, err
+	}
 	var states []table.Block
 	for sweep := 0; ; sweep++ {
 		states = append(states, table.Block{Values: slices.Clone(b.values), Rows: rows, First: start, Seed: r.Seed})

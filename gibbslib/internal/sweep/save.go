@@ -19,6 +19,7 @@ type Saved struct {
 	Article      bool
 	Tolerance    float64
 	Conditionals []SavedConditional // by column
+	Openers      []SavedConditional // by column; none for the article's method
 }
 
 // SavedConditional is one column's part of Saved. It is empty if the column
@@ -31,13 +32,17 @@ type SavedConditional struct {
 
 // Save returns the model as plain data, which shares its memory.
 func (m *Model) Save() Saved {
-	s := Saved{m.Columns, m.Rules, m.recipe.article, m.guard.tolerance, make([]SavedConditional, len(m.scales))}
-	_ = parallel.Each(context.Background(), len(m.order), func(n int) error {
-		c := &m.conditionals[m.order[n]]
-		s.Conditionals[m.order[n]] = SavedConditional{c.forest.Encode(s.Article), c.trend, c.anchor}
-		return nil
-	})
-	return s
+	save := func(set []conditional) []SavedConditional {
+		saved := make([]SavedConditional, len(set))
+		_ = parallel.Each(context.Background(), len(set), func(j int) error { // no job fails
+			if c := &set[j]; c.forest != nil {
+				saved[j] = SavedConditional{c.forest.Encode(m.recipe.article), c.trend, c.anchor}
+			}
+			return nil
+		})
+		return saved
+	}
+	return Saved{m.Columns, m.Rules, m.recipe.article, m.guard.tolerance, save(m.conditionals), save(m.openers)}
 }
 
 // Restore rebuilds a model from data that may have been tampered with.
@@ -50,11 +55,14 @@ func Restore(s Saved) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Rules, m.guard.tolerance, m.conditionals = s.Rules, s.Tolerance, make([]conditional, len(s.Columns))
+	m.Rules, m.guard.tolerance = s.Rules, s.Tolerance
 	m.adoptRules()
-	return m, parallel.Each(ctx, len(m.order), func(n int) error {
-		j := m.order[n]
-		if err := m.restoreConditional(j, s.Conditionals[j]); err != nil {
+	return m, m.eachConditional(ctx, nil, func(c *conditional, place int, opener bool) error {
+		j, set := m.order[place], s.Conditionals
+		if opener {
+			set = s.Openers
+		}
+		if err := m.restoreConditional(c, j, set[j]); err != nil {
 			return fmt.Errorf("column %q: %w", s.Columns[j].Name, err)
 		}
 		return nil
@@ -62,7 +70,8 @@ func Restore(s Saved) (*Model, error) {
 }
 
 func (s Saved) validate() error {
-	if len(s.Columns) == 0 || len(s.Columns) > table.MaxColumns || len(s.Conditionals) != len(s.Columns) {
+	if len(s.Columns) == 0 || len(s.Columns) > table.MaxColumns || len(s.Conditionals) != len(s.Columns) ||
+		!s.Article && len(s.Openers) != len(s.Columns) {
 		return errors.New("its columns are missing or too many")
 	}
 	for _, c := range s.Columns {
@@ -81,26 +90,25 @@ func (s Saved) validate() error {
 	return nil
 }
 
-func (m *Model) restoreConditional(j int, s SavedConditional) (err error) {
+func (m *Model) restoreConditional(c *conditional, j int, s SavedConditional) (err error) {
 	const mostTrees = 64 // each lists every row as a donor
-	c := &m.conditionals[j]
 	if m.recipe.article {
 		if c.forest, err = forest.Decode(s.Trees, m.features); err != nil {
 			return err
 		}
-		return m.readLeaves(j, nil)
+		return m.readLeaves(c, j, nil)
 	}
 	if c.trend, c.anchor = s.Trend, s.Anchor; !c.trend.fits(m.scales) || c.anchor.Column < 0 || c.anchor.Column >= len(m.scales) {
 		return errors.New("its trend does not match the table")
 	}
-	trend := m.trendColumn(j)
+	trend := m.trendColumn(c)
 	if c.forest, err = forest.Decode(s.Trees, append(slices.Clip(m.features), trend)); err != nil {
 		return err
 	}
-	if trees := c.forest.Trees(); trees%2 != 0 || trees > mostTrees {
+	if c.forest.Trees() > mostTrees {
 		return errLeaves
 	}
-	return m.readLeaves(j, trend.Ranks)
+	return m.readLeaves(c, j, trend.Ranks)
 }
 
 // fits reports whether the trend can be worked out on these columns.

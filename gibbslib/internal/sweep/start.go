@@ -1,23 +1,59 @@
 package sweep
 
-import "slices"
+import (
+	"context"
+	"math"
+	"slices"
+)
 
-// start sets up the chains for n rows from the given one on, and lists them.
-func (p *plan) start(b *chains, first int64, n int) []int32 {
-	b.resize(n)
-	active, count := sequence(n), int64(len(p.origins))
+// start gives the chains their first values, which meet the conditions.
+func (p *plan) start(ctx context.Context, b *chains, active []int32) error {
 	for _, i := range active {
-		row := first + int64(i)
-		b.streams[i] = stream(hash(p.guard.secret, p.Seed, uint64(row)))
-		if p.recipe.article {
+		b.broken[i] = false
+	}
+	if p.recipe.article {
+		for _, i := range active {
 			p.scatter(b, i)
-		} else {
-			// Each round visits every origin once, in a fresh order.
-			b.startAt(i, p.origins[shuffled(int(row%count), int(count), hash(uint64(row/count), p.Seed, p.guard.secret))])
 		}
+	} else if err := p.build(ctx, b, active); err != nil {
+		return err
+	}
+	b.Model, b.limits, b.fixed, b.evenly = p.sweeping, p.limits, p.fixed, p.allMeet
+	for _, i := range active {
 		p.force(b, i)
 	}
-	return active
+	return nil
+}
+
+// build starts chains as the default method does: column by column, each given
+// those before it. That is already near the table's distribution, so no burn-in
+// is needed, even where columns tie each other down and sweeps mix slowly.
+func (p *plan) build(ctx context.Context, b *chains, active []int32) error {
+	b.Model, b.limits, b.fixed, b.evenly = p.building, nil, make([]bool, len(p.scales)), true
+	if p.allMeet {
+		b.limits = p.limits
+	}
+	blank := make([]float64, len(p.scales))
+	for j := range blank {
+		if blank[j] = math.NaN(); len(p.scales[j].score) == 1 {
+			blank[j] = p.Columns[j].Values[0]
+		}
+	}
+	for _, i := range active {
+		copy(b.row(i), blank)
+		clear(b.rowLevels(i))
+	}
+	clear(b.met)
+	for place, j := range p.order {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		b.sofar = p.known[place]
+		b.descend(&b.openers[j], active)
+		b.deal(&b.openers[j], j, active)
+	}
+	b.sofar = nil
+	return nil
 }
 
 // A cell is a value with its level.

@@ -2,26 +2,10 @@ package sweep
 
 import (
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
-
-func TestShuffledIsAPermutation(t *testing.T) {
-	for _, n := range []int{1, 2, 3, 64, 65, 1000} {
-		var seen []int32
-		for i := range n {
-			seen = append(seen, int32(shuffled(i, n, 9)))
-		}
-		if n > 3 && slices.IsSorted(seen) {
-			t.Errorf("%d elements stay in order", n)
-		}
-		if slices.Sort(seen); !slices.Equal(seen, sequence(n)) {
-			t.Errorf("%d elements are not each visited once", n)
-		}
-	}
-}
 
 func TestSmoothingKeepsSpikesAndTheGrid(t *testing.T) {
 	values := make([]float64, 20) // a spike at 0

@@ -60,6 +60,8 @@ func signalOf(name string) signal {
 		return anyName
 	case numberWords[last]:
 		return numbered
+	case measureWords[w[0]] && w.any(linkWords): // "years with manager"
+		return measure
 	case personWords[last] || last == "by" && len(w) > 1:
 		return person
 	case w.any(measureWords):

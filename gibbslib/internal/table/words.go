@@ -63,6 +63,7 @@ var (
 	idWords     = wordSet("id pid uid uuid guid identifier identifiant identificador kennung key pk rowid rownames")
 	numberWords = wordSet("no nr num nbr number nummer numero numer ref reference номер 番号 编号 번호")
 	countWords  = wordSet("per count cnt anzahl has is")
+	linkWords   = wordSet("with as at for in to from since")
 	nameWords   = wordSet("name nom nombre nome naam navn namn nimi nev isim nama 名前")
 	nameParts   = wordSet("first last full middle given family maiden nick sur fore screen display completo complet")
 
