@@ -29,6 +29,6 @@ func ExampleEvaluateTable() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(e.TrainRows, "rows to learn from and", e.HoldoutRows, "held out:", e.Verdict.Rating)
-	// Output: 172 rows to learn from and 172 held out: pass
+	fmt.Println(e.TrainRows, "rows to learn from and", e.HoldoutRows, "held out; copies:", e.Copies)
+	// Output: 172 rows to learn from and 172 held out; copies: 0
 }

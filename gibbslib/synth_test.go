@@ -112,6 +112,23 @@ func TestRulesAndGapsCarryOver(t *testing.T) {
 	}
 }
 
+func TestGapsThatGoTogetherStayTogether(t *testing.T) {
+	model := ok(gibbslib.Fit(t.Context(), datasets.Penguins(), gibbslib.FitOptions{}))
+	for _, given := range [][]string{nil, {"body_mass_g="}} {
+		gaps := 0
+		for _, row := range cellsOf(csvOf(t, model, 5000, gibbslib.SampleOptions{Given: given})) {
+			if measured := row[2:6]; strings.Join(measured, "") == "" {
+				gaps++
+			} else if slices.Contains(measured, "") {
+				t.Fatalf("given %v: %v is only partly measured", given, row)
+			}
+		}
+		if gaps < 10 {
+			t.Errorf("given %v: %d rows are unmeasured, and 2 in 344 real ones", given, gaps)
+		}
+	}
+}
+
 func TestDefaultIsFaithfulAndCopiesNothing(t *testing.T) {
 	train, holdout, err := gibbslib.Split(datasets.Concrete(), 0.5, 3)
 	model := ok(gibbslib.Fit(t.Context(), ok(train, err), gibbslib.FitOptions{}))

@@ -232,19 +232,37 @@ func (g *grower) encode(rows []sample, every int, low, high float64) (total uint
 // shift returns how many low bits of a rank the span's bins ignore.
 func (s span) shift() uint { return uint(bits.Len32(uint32(s.high-s.low) >> 6)) }
 
+// fill adds the voters to the histograms of two columns.
 func fill(h *[2]histogram, voters []voter, ranks []int32, a, b span) {
 	// Multiplying and then shifting by a constant spares a register.
 	scaleA, scaleB := uint64(1)<<(32-a.shift()), uint64(1)<<(32-b.shift())
+	binOf := func(v voter, s span, scale uint64) uint64 {
+		return uint64(uint32(ranks[v.offset+int(s.column)]-s.low)) * scale >> 32 & 63
+	}
+	if len(voters) > 48 { // then it is quicker to find the used bins afterwards
+		for _, v := range voters {
+			h[0].bins[binOf(v, a, scaleA)] += v.packed
+			h[1].bins[binOf(v, b, scaleB)] += v.packed
+		}
+		h[0].used, h[1].used = h[0].findUsed(a), h[1].findUsed(b)
+		return
+	}
 	var usedA, usedB uint64
 	for _, v := range voters {
-		binA := uint64(uint32(ranks[v.offset+int(a.column)]-a.low)) * scaleA >> 32 & 63
-		binB := uint64(uint32(ranks[v.offset+int(b.column)]-b.low)) * scaleB >> 32 & 63
+		binA, binB := binOf(v, a, scaleA), binOf(v, b, scaleB)
 		h[0].bins[binA] += v.packed
 		h[1].bins[binB] += v.packed
 		usedA |= 1 << binA
 		usedB |= 1 << binB
 	}
 	h[0].used, h[1].used = usedA, usedB
+}
+
+func (h *histogram) findUsed(s span) (used uint64) {
+	for bin, sum := range h.bins[:(s.high-s.low)>>s.shift()+1] {
+		used |= (sum&weightMask + weightMask) >> 16 << (bin & 63)
+	}
+	return used
 }
 
 // scan empties the histogram. It returns the last bin on the left of the best

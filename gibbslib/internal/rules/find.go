@@ -65,7 +65,7 @@ func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) (
 		return nil, err
 	}
 	sums, err := f.sums(ctx, varied)
-	return append(sums, slices.Concat(found...)...), err
+	return slices.Concat(sums, slices.Concat(found...), f.sharedGaps()), err
 }
 
 // present returns column j's distinct values, without the missing one.

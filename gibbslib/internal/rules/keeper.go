@@ -45,8 +45,11 @@ func NewKeeper(rules []Rule, columns []table.Column, filling bool) *Keeper {
 		return all
 	}
 	for _, rule := range rules {
+		if rule.Kind == Together && filling {
+			continue
+		}
 		r := kept{Rule: rule}
-		r.derives = r.Kind != Order && sources[r.Target] == nil && !slices.Contains(upstream(r.Sources...), r.Target)
+		r.derives = r.Kind != Order && r.Kind != Together && sources[r.Target] == nil && !slices.Contains(upstream(r.Sources...), r.Target)
 		if r.Kind == Lookup {
 			r.learn(r.Part.ofAll(&columns[r.Sources[0]]), columns[r.Target].Values)
 			r.total, r.open = r.total && !filling, filling
@@ -166,6 +169,8 @@ func (k *Keeper) Hold(row []float64) bool {
 func (k *Keeper) holds(r *kept, row []float64) bool {
 	target, source := row[r.Target], row[r.Sources[0]]
 	switch r.Kind {
+	case Together:
+		return math.IsNaN(target) == math.IsNaN(source)
 	case Order:
 		near := r.Offset == 0 || target-source <= r.Offset
 		return near && (target > source || target == source && !r.Strict) || math.IsNaN(target+source)

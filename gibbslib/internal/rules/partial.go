@@ -43,3 +43,12 @@ func (k *Keeper) Window(row []float64, j int) (low, high float64) {
 	}
 	return low, high
 }
+
+// Missing reports whether cell j must be missing, because a known one tied to it is.
+func (k *Keeper) Missing(row []float64, known []bool, j int) bool {
+	return slices.ContainsFunc(k.touching[j], func(i int) bool {
+		r := &k.rules[i]
+		other := r.Target + r.Sources[0] - j
+		return r.Kind == Together && (r.Target == j || r.Sources[0] == j) && known[other] && math.IsNaN(row[other])
+	})
+}

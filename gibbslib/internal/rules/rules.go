@@ -16,12 +16,13 @@ import (
 // Kind is the form of a rule.
 type Kind uint8
 
-// The forms. Each binds only where all of the rule's cells are present.
+// The forms. Each but Together binds only where all of the rule's cells are present.
 const (
-	Order   Kind = iota // target >= source, or > if Strict; by at most Offset, unless that is 0
-	Lookup              // the source's value determines the target's
-	Sum                 // target = Offset + the sources times their Weights
-	Product             // target = one source times the other
+	Order    Kind = iota // target >= source, or > if Strict; by at most Offset, unless that is 0
+	Lookup               // the source's value determines the target's
+	Sum                  // target = Offset + the sources times their Weights
+	Product              // target = one source times the other
+	Together             // target is missing exactly where source is
 )
 
 // A Rule ties a target column to its sources. It is plain data, to be saved.
@@ -72,6 +73,8 @@ func (r Rule) Describe(columns []table.Column) string {
 	switch {
 	case r.Kind == Lookup:
 		return partNames[r.Part] + source + " determines " + target
+	case r.Kind == Together:
+		return source + " and " + target + " are missing together"
 	case r.Kind == Product:
 		return target + " = " + source + " × " + columns[r.Sources[1]].Name
 	case r.Kind == Order && r.Strict:
@@ -99,9 +102,9 @@ func (r Rule) Describe(columns []table.Column) string {
 // Validate checks a rule from an untrusted file against its table.
 func (r Rule) Validate(columns []table.Column) error {
 	outside := func(j int) bool {
-		return j < 0 || j >= len(columns) || r.Kind >= Sum && columns[j].Kind == table.Category
+		return j < 0 || j >= len(columns) || (r.Kind == Sum || r.Kind == Product) && columns[j].Kind == table.Category
 	}
-	if r.Kind > Product || r.Part > hour || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
+	if r.Kind > Together || r.Part > hour || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
 		r.Kind == Sum && len(r.Weights) != len(r.Sources) || r.Kind == Product && len(r.Sources) != 2 {
 		return errors.New("a rule is malformed")
 	}

@@ -46,8 +46,9 @@ func TestFindsEachKind(t *testing.T) {
 		return v
 	}
 	for want, row := range map[string]func() []float64{
-		"a determines b": func() []float64 { a := r.IntN(12); return []float64{float64(a), gappy(float64(a*a%7), 0.2)} },
-		"b >= a":         func() []float64 { a := cents(); return []float64{a, a + float64(r.IntN(9))} },
+		"a determines b":               func() []float64 { a := r.IntN(12); return []float64{float64(a), gappy(float64(a*a%7), 0.2)} },
+		"a and b are missing together": func() []float64 { a := gappy(cents(), 0.04); return []float64{a, 0*a + cents()} },
+		"b >= a":                       func() []float64 { a := cents(); return []float64{a, a + float64(r.IntN(9))} },
 		"d = a + b - c": func() []float64 {
 			a, b, c := cents(), 2*cents(), 3*cents()
 			return []float64{a / 100, b / 100, c / 100, (a + b - c) / 100}

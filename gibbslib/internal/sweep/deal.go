@@ -72,7 +72,12 @@ func (b *chains) improvise(i int32, j int, near float64) {
 		if within := [...]float64{min(max(near, low), high), (low + high) / 2, low, high}; try < len(within) && s.ordered() {
 			v = s.Round(within[try])
 		}
-		if !math.IsNaN(v) && s.inRange(v) && b.set(i, j, v, s.ranked.Rank(v)) {
+		if try == 0 && s.first > 0 && !b.recipe.filling && b.keeper.Missing(b.row(i), b.sofar, j) {
+			v = math.NaN()
+		} else if math.IsNaN(v) {
+			continue
+		}
+		if s.inRange(v) && b.set(i, j, v, s.ranked.Rank(v)) {
 			return
 		}
 	}

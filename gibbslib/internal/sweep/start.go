@@ -95,7 +95,7 @@ func (p *plan) scatter(b *chains, i int32) {
 }
 
 // force makes chain i meet the conditions, taking each value that it lacks,
-// with the columns that it follows from, from a row that has it.
+// with the columns that rules tie to it, from a row that has it.
 func (p *plan) force(b *chains, i int32) {
 	row, random := b.row(i), &b.streams[i]
 	forced := false
@@ -107,8 +107,11 @@ func (p *plan) force(b *chains, i int32) {
 		v, pinned := l.pinned()
 		if rows := p.witnesses[j]; len(rows) > 0 {
 			witness := rows[random.below(len(rows))]
+			flips := math.IsNaN(row[j]) != math.IsNaN(p.Columns[j].Values[witness])
 			for f := range row {
-				if f == j || !p.fixed[f] && p.keeper.Binds(f) && slices.Contains(p.keeper.Followers(f), j) {
+				tied := p.keeper.Binds(f) && (slices.Contains(p.keeper.Followers(f), j) ||
+					flips && math.IsNaN(row[f]) != math.IsNaN(p.Columns[f].Values[witness]))
+				if f == j || tied && !p.fixed[f] {
 					row[f] = p.blur(f, witness, random)
 				}
 			}
