@@ -58,7 +58,7 @@ func signalOf(name string) signal {
 		return contact
 	case w.any(nameWords) || len(w) == 1 && (last == "first" || last == "last"):
 		return anyName
-	case numberWords[last]:
+	case numberWords[last] && !measureWords[about]:
 		return numbered
 	case measureWords[w[0]] && w.any(linkWords): // "years with manager"
 		return measure

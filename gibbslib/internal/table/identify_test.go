@@ -82,7 +82,7 @@ func TestWhatIsNoIdentifier(t *testing.T) {
 	for kind, tests := range map[Kind]string{
 		Number: "x:amount|charges:amount|x:weight|x:millions|x:count|cnt:count|education_num:small|x:epoch|x:long|x:years|x:grid|" +
 			"number_of_patients:count|patient_age:small|account_balance:six digits|revenue:ten digits|phone:flag|has_id:flag|day:row|num_orders:small|" +
-			"num_claim:small|login_attempts:small|household:small|room_no:small|age of patient:small|YearsWithCurrManager:small|no of patient:count|turnover:six digits",
+			"num_claim:small|login_attempts:small|household:small|room_no:small|age of patient:small|YearsWithCurrManager:small|CompanySizeNumber:weight|no of patient:count|turnover:six digits",
 		Category: "x:words|country:words|product_name:two words|x:cities|x:labels|zip:zip|store_id:small|x:ranges|PhoneService:yes or no|" +
 			"x:answers|Name:species|customer:yes or no|email:yes or no|product_id:labels|x:weeks|paid_by:payments|name of city:two words|code:tagged",
 	} {
