@@ -30,10 +30,12 @@ type CellError struct {
 	Err    error
 }
 
+// Error names the place and the cause.
 func (e *CellError) Error() string {
 	return fmt.Sprintf("row %d, column %q: %v", e.Row+1, e.Column, e.Err)
 }
 
+// Unwrap returns the cause.
 func (e *CellError) Unwrap() error { return e.Err }
 
 // Decoded is a column of text, read as numbers or dates where it can be.
