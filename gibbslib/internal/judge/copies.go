@@ -16,11 +16,8 @@ type Rows struct {
 
 // NewRows hashes a table's rows.
 func NewRows(columns []table.Column) Rows {
-	r := Rows{rowhash.All(columns), map[uint64]int32{}}
-	for _, hash := range r.hashes {
-		r.counts[hash]++
-	}
-	return r
+	hashes := rowhash.All(columns)
+	return Rows{hashes, rowhash.Count(hashes)}
 }
 
 // In returns the share of the rows that equal a row of other.

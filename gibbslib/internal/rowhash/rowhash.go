@@ -38,9 +38,9 @@ func All(columns []table.Column) []uint64 {
 }
 
 // Count returns how many rows have each hash.
-func Count(columns []table.Column) map[uint64]int32 {
-	counts := make(map[uint64]int32, len(columns[0].Values))
-	for _, hash := range All(columns) {
+func Count(hashes []uint64) map[uint64]int32 {
+	counts := make(map[uint64]int32, len(hashes))
+	for _, hash := range hashes {
 		counts[hash]++
 	}
 	return counts

@@ -35,7 +35,8 @@ type finder struct {
 // ranked holds the same columns, ranked.
 func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) ([]Rule, error) {
 	f := finder{columns: columns, ranked: ranked, limit: math.Log(falseAlarms / float64(len(columns)*len(columns)))}
-	hashes, counts := rowhash.All(columns), rowhash.Count(columns)
+	hashes := rowhash.All(columns)
+	counts := rowhash.Count(hashes)
 	f.distinct = len(counts)
 	for i, hash := range hashes {
 		if count := counts[hash]; count > 0 {

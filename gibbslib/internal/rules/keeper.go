@@ -121,10 +121,17 @@ func (k *Keeper) Followers(j int) (followers []int) {
 
 // Settle mends a row whose column j has changed, altering only cells that are
 // not fixed. It reports whether every rule on that column then holds.
-func (k *Keeper) Settle(row []float64, fixed []bool, j int) bool {
+//
+// For a row that is still being built, known marks the columns that count, and
+// those of them that are Derived get worked out. For a whole row it is nil.
+func (k *Keeper) Settle(row []float64, known, fixed []bool, j int) bool {
+	building, unknown := known != nil, func(f int) bool { return !known[f] }
 	for _, i := range k.touching[j] {
 		r := &k.rules[i]
-		if r.derives && !k.holds(r, row) {
+		if building && (unknown(r.Target) || slices.ContainsFunc(r.Sources, unknown)) {
+			continue
+		}
+		if r.derives && (building && k.derived[r.Target] || !k.holds(r, row)) {
 			k.derive(r, row, fixed, j)
 		}
 		if !k.holds(r, row) {
@@ -139,7 +146,7 @@ func (k *Keeper) Settle(row []float64, fixed []bool, j int) bool {
 func (k *Keeper) Move(row []float64, fixed []bool, j int, from float64) bool {
 	shift := row[j] - from
 	if k.columns[j].Kind != table.Date || math.IsNaN(shift) {
-		return k.Settle(row, fixed, j)
+		return k.Settle(row, nil, fixed, j)
 	}
 	moved := append(make([]int, 0, 8), j)
 	for n := 0; n < len(moved); n++ {
@@ -153,7 +160,7 @@ func (k *Keeper) Move(row []float64, fixed []bool, j int, from float64) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(moved, func(f int) bool { return !k.Settle(row, fixed, f) })
+	return !slices.ContainsFunc(moved, func(f int) bool { return !k.Settle(row, nil, fixed, f) })
 }
 
 // Hold reports whether the row keeps every rule.

@@ -5,25 +5,6 @@ import (
 	"slices"
 )
 
-// Extend is Settle for a row that is being built, whose newest cell is j.
-// Only the known columns count. Those of them that are Derived get worked out.
-func (k *Keeper) Extend(row []float64, known, fixed []bool, j int) bool {
-	unknown := func(f int) bool { return !known[f] }
-	for _, i := range k.touching[j] {
-		r := &k.rules[i]
-		if unknown(r.Target) || slices.ContainsFunc(r.Sources, unknown) {
-			continue
-		}
-		if r.derives && (k.derived[r.Target] || !k.holds(r, row)) {
-			k.derive(r, row, fixed, j)
-		}
-		if !k.holds(r, row) {
-			return false
-		}
-	}
-	return true
-}
-
 // Window returns the bounds that the orders put on cell j of a row.
 func (k *Keeper) Window(row []float64, j int) (low, high float64) {
 	low, high = math.Inf(-1), math.Inf(1)

@@ -122,7 +122,7 @@ func (b *chains) set(i int32, j int, v float64, level int32) bool {
 	row[j] = v
 	var ok bool
 	if b.sofar != nil {
-		ok = b.keeper.Extend(row, b.sofar, b.rowFixed(i), j)
+		ok = b.keeper.Settle(row, b.sofar, b.rowFixed(i), j)
 	} else {
 		ok = b.keeper.Move(row, b.rowFixed(i), j, b.before[j])
 	}

@@ -73,7 +73,7 @@ func (m *Model) fitConditional(ctx context.Context, c *conditional, j int, predi
 		return m.readLeaves(c, j, nil)
 	}
 
-	c.trend = m.fitTrend(j, opts.Features)
+	c.trend = m.fitTrend(j, rows, opts.Features)
 	if opts.Features, err = m.screen(ctx, y, rows, opts, c.trend.Partners); err != nil {
 		return err
 	}

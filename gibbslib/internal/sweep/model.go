@@ -104,7 +104,7 @@ func newModel(ctx context.Context, columns []table.Column, r recipe) (*Model, er
 			m.scales[j] = newScale(&columns[j])
 			m.features[j] = m.scales[j].ranked
 		} else if !r.article && !r.filling {
-			m.guard.counts = rowhash.Count(columns)
+			m.guard.counts = rowhash.Count(rowhash.All(columns))
 		}
 		return nil
 	})

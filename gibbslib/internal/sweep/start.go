@@ -123,7 +123,7 @@ func (p *plan) force(b *chains, i int32) {
 	}
 	if forced {
 		for j := range row {
-			p.keeper.Settle(row, p.fixed, j)
+			p.keeper.Settle(row, nil, p.fixed, j)
 		}
 		for j, v := range row {
 			b.rowLevels(i)[j] = p.scales[j].ranked.Rank(v)

@@ -33,15 +33,19 @@ type Trend struct {
 	Curved  int
 }
 
+// scores returns partner k's score for each of its levels.
+func (t *Trend) scores(k int, scales []scale) []float32 {
+	if effects := t.Effects[k]; effects != nil {
+		return effects
+	}
+	return scales[t.Partners[k]].score
+}
+
 // terms appends the terms that Weights multiply, for a row of levels.
 func (t *Trend) terms(terms []float32, scales []scale, levels []int32) []float32 {
 	terms = append(terms[:0], 1)
 	for k, j := range t.Partners {
-		scores := t.Effects[k]
-		if scores == nil {
-			scores = scales[j].score
-		}
-		terms = append(terms, scores[levels[j]])
+		terms = append(terms, t.scores(k, scales)[levels[j]])
 	}
 	for a := 1; a <= t.Curved; a++ {
 		for b := 1; b <= a; b++ {
@@ -57,11 +61,7 @@ func (t *Trend) at(scales []scale, levels []int32) int32 {
 	var scores [trendPartners]float32
 	sum, weights := t.Weights[0], t.Weights[1:]
 	for k, j := range t.Partners {
-		table := t.Effects[k]
-		if table == nil {
-			table = scales[j].score
-		}
-		scores[k] = table[levels[j]]
+		scores[k] = t.scores(k, scales)[levels[j]]
 		sum += float32(weights[k] * scores[k])
 	}
 	weights = weights[len(t.Partners):]
@@ -77,9 +77,9 @@ func (t *Trend) at(scales []scale, levels []int32) int32 {
 }
 
 // fitTrend regresses column j's scores on the columns that say most about it.
-func (m *Model) fitTrend(j int, features []int) Trend {
+func (m *Model) fitTrend(j int, rows []int32, features []int) Trend {
 	own := &m.scales[j]
-	sample := thin(m.targetRows(j), trendRows)
+	sample := thin(rows, trendRows)
 	y := make([]float64, len(sample))
 	for n, row := range sample {
 		y[n] = float64(own.score[own.ranked.Ranks[row]])
