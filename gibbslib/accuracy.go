@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -55,7 +56,7 @@ func Copies(train, other dataframe.DataFrame) (float64, error) {
 
 // alignForJudging reads tables in the terms of the first, without their identifiers.
 func alignForJudging(frames ...dataframe.DataFrame) ([][]table.Column, error) {
-	tables, err := table.Align(frames, table.Options{})
+	tables, err := frame.Align(frames, frame.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -39,7 +40,7 @@ func (m *Model) RSquared(ctx context.Context, test dataframe.DataFrame) (datafra
 	if !m.engine.Article() {
 		return failed(errNotArticle)
 	}
-	columns, err := table.Like(m.engine.Columns, test, m.format)
+	columns, err := frame.Like(m.engine.Columns, test, m.format)
 	if err != nil {
 		return failed(fmt.Errorf("the test table: %w", err))
 	}

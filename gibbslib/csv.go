@@ -8,6 +8,8 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/csvfile"
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -15,24 +17,29 @@ import (
 const (
 	MaxColumns   = table.MaxColumns
 	MaxRows      = table.MaxRows
-	MaxCellBytes = table.MaxCellBytes
-	MaxRowBytes  = table.MaxRowBytes
+	MaxCellBytes = spelling.MaxCellBytes
+	MaxRowBytes  = csvfile.MaxRowBytes
 )
 
 // Errors that a field of ReadOptions settles. Test for them with errors.Is.
 var (
-	ErrHeader      = csvfile.ErrHeader    // set Header or NoHeader
-	ErrDateOrder   = table.ErrDateOrder   // set DayFirst or MonthFirst
-	ErrDecimalMark = table.ErrDecimalMark // set DecimalComma or DecimalPoint
-	ErrMixedColumn = table.ErrMixedColumn // correct the cell, or set Kinds
+	ErrHeader      = csvfile.ErrHeader       // set Header or NoHeader
+	ErrDateOrder   = spelling.ErrDateOrder   // set DayFirst or MonthFirst
+	ErrDecimalMark = spelling.ErrDecimalMark // set DecimalComma or DecimalPoint
+	ErrMixedColumn = spelling.ErrMixedColumn // correct the cell, or set Kinds
 )
+
+// CellError is a fault in one cell, such as a word among numbers. Find it with
+// errors.As. It has the Column's name, the Row from 0 and, if it comes from
+// reading a file, the Line from 1. Its Err is the cause.
+type CellError = spelling.CellError
 
 // Format is what a dataframe cannot hold of a file: its Separator, whether it
 // has NoHeader, its line ends, and how each column spells numbers, dates and
 // missing values. ReadCSV returns it, for WriteCSV and Fit to write alike.
 // The zero value is plain CSV. Its method IsMissing(column, cell) finds the
 // gaps in a table that was read Verbatim.
-type Format = table.Format
+type Format = schema.Format
 
 // ReadOptions settle what a file leaves open. With the zero value everything
 // is worked out from the file, and real doubt is an error.
@@ -62,7 +69,7 @@ type ReadOptions struct {
 //
 // Numbers become Int and Float series, true and false a Bool series, and
 // anything else, dates and codes such as 007 too, a String series. Missing
-// values are NA. An error names the line and the column.
+// values are NA. An error names its line, and one in a cell is a [CellError].
 func ReadCSV(r io.Reader, opts ReadOptions) (dataframe.DataFrame, Format, error) {
 	return csvfile.Read(r, csvfile.Options{
 		Format: Format{
@@ -92,5 +99,5 @@ func ReadFile(path string, opts ReadOptions) (dataframe.DataFrame, Format, error
 // WriteCSV writes a table in a format. Unlike gota's own writer it rounds no
 // number, and it writes every label exactly as it is.
 func WriteCSV(w io.Writer, df dataframe.DataFrame, format Format) error {
-	return table.WriteFrame(w, df, format)
+	return csvfile.Write(w, df, format)
 }

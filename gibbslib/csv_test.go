@@ -18,6 +18,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/gibbs/gibbs/gibbslib"
+	"github.com/gibbs/gibbs/gibbslib/internal/csvfile"
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -131,7 +133,7 @@ func TestDateOrderHoldsForAnyPartOfTheTable(t *testing.T) {
 		"d,n\n02/01/2024,1\n":               {MonthFirst: true},
 	} {
 		df, format := readCSVText(t, text, opts)
-		columns, err := table.FromFrame(df.Subset(0), table.Options{Format: format})
+		columns, err := frame.ToColumns(df.Subset(0), frame.Options{Format: format})
 		if err != nil || columns[0].Values[0] != february1 {
 			t.Errorf("%q: %v, %v", text, columns, err)
 		}
@@ -163,6 +165,13 @@ func TestReadCSVErrors(t *testing.T) {
 		if _, _, err := gibbslib.ReadCSV(strings.NewReader(text), gibbslib.ReadOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestACellErrorGivesItsPlace(t *testing.T) {
+	_, _, err := gibbslib.ReadCSV(strings.NewReader("Title\n\na,b\n\"x\ny\",1\nz,inf\n"), gibbslib.ReadOptions{})
+	if cell, ok := errors.AsType[*gibbslib.CellError](err); !ok || cell.Line != 6 || cell.Row != 1 || cell.Column != "b" {
+		t.Errorf("got %#v", err)
 	}
 }
 
@@ -235,7 +244,7 @@ func TestRandomTablesRoundTrip(t *testing.T) {
 			if verbatim && !slices.EqualFunc(df.Records(), records, slices.Equal) {
 				t.Fatalf("%q was read as %q", text, df.Records())
 			}
-			columns, err := table.FromFrame(df, table.Options{Format: format})
+			columns, err := frame.ToColumns(df, frame.Options{Format: format})
 			described = append(described, fmt.Sprint(columns, err))
 		}
 		if described[0] != described[1] {
@@ -256,7 +265,7 @@ func FuzzReadCSV(f *testing.F) {
 		if err != nil {
 			return
 		}
-		columns, err := table.FromFrame(df, table.Options{Format: format})
+		columns, err := frame.ToColumns(df, frame.Options{Format: format})
 		if err = errors.Join(err, format.Validate()); err != nil {
 			t.Fatal(err)
 		}
@@ -275,9 +284,9 @@ func FuzzReadCSV(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		reader := csv.NewReader(bytes.NewReader(table.AppendRows(nil, columns, format, block)))
+		reader := csv.NewReader(bytes.NewReader(csvfile.AppendRows(nil, columns, format, block)))
 		reader.Comma = format.Separator
-		if rows, err := reader.ReadAll(); err != nil || len(rows) != df.Nrow() || table.ToFrame(columns, block).Err != nil {
+		if rows, err := reader.ReadAll(); err != nil || len(rows) != df.Nrow() || frame.FromBlock(columns, block).Err != nil {
 			t.Fatalf("%d rows were written as %d: %v", df.Nrow(), len(rows), err)
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -82,7 +83,7 @@ type examination struct {
 // evaluate checks the holdout too if it is the user's.
 func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOptions, usersHoldout bool) (*Evaluation, error) {
 	opts.Progress.report(0, 100)
-	tables, err := alignEvaluated(frames, table.Options{Format: opts.Format, Kinds: opts.Kinds})
+	tables, err := alignEvaluated(frames, frame.Options{Format: opts.Format, Kinds: opts.Kinds})
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +118,7 @@ func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOp
 
 // alignEvaluated reads the three tables in the terms of the training table. It
 // gives the other two frames an empty column for each identifier that they lack.
-func alignEvaluated(frames []dataframe.DataFrame, opts table.Options) ([][]table.Column, error) {
+func alignEvaluated(frames []dataframe.DataFrame, opts frame.Options) ([][]table.Column, error) {
 	lacking := map[string]string{}
 	for t, df := range frames {
 		if df.Err != nil {
@@ -138,7 +139,7 @@ func alignEvaluated(frames []dataframe.DataFrame, opts table.Options) ([][]table
 			frames[t] = df.CBind(dataframe.New(blanks...))
 		}
 	}
-	tables, err := table.Align(frames, opts)
+	tables, err := frame.Align(frames, opts)
 	if err != nil {
 		return nil, fmt.Errorf("comparing the training, holdout and synthetic tables: %w", err)
 	}

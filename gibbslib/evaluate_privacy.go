@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
-	"github.com/gibbs/gibbs/gibbslib/internal/table"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 )
 
 func (x examination) checkHoldout(train, holdout judge.Rows) error {
@@ -134,7 +134,7 @@ func identifiers(s series.Series) (ids []string) {
 		if s.Type() == series.Float {
 			id = strconv.FormatFloat(e.Float(), 'f', -1, 64)
 		}
-		if _, missing := table.IsValue(id); !missing && !e.IsNA() {
+		if _, missing := spelling.IsValue(id); !missing && !e.IsNA() {
 			ids = append(ids, id)
 		}
 	}

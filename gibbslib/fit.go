@@ -10,6 +10,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -51,7 +52,7 @@ func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, 
 	if opts.Method != Default && opts.Method != Article {
 		return nil, fmt.Errorf("unknown method %d", opts.Method)
 	}
-	columns, err := learnable(df, table.Options{Format: opts.Format, Kinds: opts.Kinds})
+	columns, err := learnable(df, frame.Options{Format: opts.Format, Kinds: opts.Kinds})
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +63,11 @@ func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, 
 	return &Model{engine, opts.Format}, nil
 }
 
-func learnable(df dataframe.DataFrame, opts table.Options) ([]table.Column, error) {
+func learnable(df dataframe.DataFrame, opts frame.Options) ([]table.Column, error) {
 	if df.Err == nil && df.Nrow() == 1 {
 		return nil, errors.New("the table has only one row, and there is nothing to learn from fewer than two")
 	}
-	return table.FromFrame(df, opts)
+	return frame.ToColumns(df, opts)
 }
 
 // Rows returns how many rows the model learned from.

@@ -18,14 +18,27 @@ func TestImportsPointOneWay(t *testing.T) {
 		"./report":     {gonb},
 		"../cmd/gibbs": {gonb, lib + "/display"},
 	} {
-		deps, err := exec.Command("go", "list", "-deps", dir).CombinedOutput()
-		if err != nil {
-			t.Fatalf("go list -deps %s: %v\n%s", dir, err, deps)
-		}
-		for _, path := range barred {
-			if strings.Contains(string(deps), path) {
-				t.Errorf("package %s depends on %s", dir, path)
-			}
+		refuseImports(t, dir, barred)
+	}
+}
+
+// A stage knows none that comes after it, so it can be read and tested alone.
+func TestStagesImportOneWay(t *testing.T) {
+	stages := strings.Fields("internal/lexicon internal/spelling internal/table internal/schema internal/disguise internal/frame internal/csvfile")
+	for i, stage := range stages {
+		refuseImports(t, "./"+stage, stages[i+1:])
+	}
+}
+
+func refuseImports(t *testing.T, dir string, barred []string) {
+	t.Helper()
+	deps, err := exec.Command("go", "list", "-deps", dir).CombinedOutput()
+	if err != nil {
+		t.Fatalf("go list -deps %s: %v\n%s", dir, err, deps)
+	}
+	for _, path := range barred {
+		if strings.Contains(string(deps), path) {
+			t.Errorf("package %s depends on %s", dir, path)
 		}
 	}
 }

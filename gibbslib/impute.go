@@ -8,6 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -46,7 +47,7 @@ func ImputeDraws(ctx context.Context, df dataframe.DataFrame, draws int, opts Im
 }
 
 func impute(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
-	columns, err := learnable(df, table.Options{Format: opts.Format, Kinds: opts.Kinds, KeepRare: true})
+	columns, err := learnable(df, frame.Options{Format: opts.Format, Kinds: opts.Kinds, KeepRare: true})
 	if err != nil {
 		return nil, err
 	}

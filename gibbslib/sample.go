@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/csvfile"
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -69,7 +71,7 @@ func (m *Model) Sample(ctx context.Context, rows int, opts SampleOptions) (dataf
 	if err != nil {
 		return failed(err)
 	}
-	return table.ToFrame(m.engine.Columns, all), nil
+	return frame.FromBlock(m.engine.Columns, all), nil
 }
 
 func failed(err error) (dataframe.DataFrame, error) { return dataframe.DataFrame{Err: err}, err }
@@ -80,7 +82,7 @@ func failed(err error) (dataframe.DataFrame, error) { return dataframe.DataFrame
 func (m *Model) WriteCSV(ctx context.Context, w io.Writer, rows int, opts SampleOptions) error {
 	var header []byte
 	if opts.Start == 0 {
-		header = table.AppendHeader(nil, m.engine.Columns, m.format)
+		header = csvfile.AppendHeader(nil, m.engine.Columns, m.format)
 	}
 	// The header waits for the first rows, so that a bad condition writes nothing.
 	write := func(text []byte) (err error) {
@@ -94,7 +96,7 @@ func (m *Model) WriteCSV(ctx context.Context, w io.Writer, rows int, opts Sample
 	}
 	err := sweep.Sample(ctx, m.engine, opts.request(), int64(opts.Start), int64(rows),
 		func(text []byte, b table.Block) []byte {
-			return table.AppendRows(text[:0], m.engine.Columns, m.format, b)
+			return csvfile.AppendRows(text[:0], m.engine.Columns, m.format, b)
 		},
 		func(text []byte, done int64) error {
 			defer opts.Progress.report(int(done), rows)
@@ -113,7 +115,7 @@ func (m *Model) History(ctx context.Context, rows int, opts SampleOptions) ([]da
 	states, err := m.engine.History(ctx, opts.request(), int64(opts.Start), rows, opts.Progress)
 	var frames []dataframe.DataFrame
 	for _, state := range states {
-		frames = append(frames, table.ToFrame(m.engine.Columns, state))
+		frames = append(frames, frame.FromBlock(m.engine.Columns, state))
 	}
 	return frames, err
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -99,11 +101,11 @@ func aligned(frames []dataframe.DataFrame, names []string) ([][]table.Column, er
 		}
 	}
 	// Dates that can be read either way round are shown as written, not guessed at.
-	opts := table.Options{Kinds: map[string]table.Kind{}}
+	opts := frame.Options{Kinds: map[string]table.Kind{}}
 	for {
-		tables, err := table.Align(frames, opts)
-		var cell *table.CellError
-		if !errors.Is(err, table.ErrDateOrder) || !errors.As(err, &cell) || opts.Kinds[cell.Column] == table.Category {
+		tables, err := frame.Align(frames, opts)
+		var cell *spelling.CellError
+		if !errors.Is(err, spelling.ErrDateOrder) || !errors.As(err, &cell) || opts.Kinds[cell.Column] == table.Category {
 			return tables, err
 		}
 		opts.Kinds[cell.Column] = table.Category

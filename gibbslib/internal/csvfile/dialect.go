@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gibbs/gibbs/gibbslib/internal/table"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 )
 
 // dialect is how a file cuts its lines into cells.
@@ -106,14 +106,14 @@ func isSpaced(head []byte) bool {
 		return false
 	}
 	last := records[rows-1].cells
-	whole, _ := table.IsValue(strings.Join(last, " "))
-	first, _ := table.IsValue(records[0].cells[0])
+	whole, _ := spelling.IsValue(strings.Join(last, " "))
+	first, _ := spelling.IsValue(records[0].cells[0])
 	return !whole && (countValues(last) >= 2 || !first && countValues(last) == 1 && width > 2)
 }
 
 func countValues(cells []string) (n int) {
 	for _, cell := range cells {
-		if value, _ := table.IsValue(cell); value {
+		if value, _ := spelling.IsValue(cell); value {
 			n++
 		}
 	}

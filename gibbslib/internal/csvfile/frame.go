@@ -2,54 +2,56 @@ package csvfile
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"math"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // Options settle what a file leaves open.
 type Options struct {
-	Format   table.Format // as far as it is known
+	Format   schema.Format // as far as it is known
 	Kinds    map[string]table.Kind
 	Header   bool // the first row is the header, whatever it looks like
 	Verbatim bool // every cell stays text
 }
 
 // Read returns the table in r, and how it was written.
-func Read(r io.Reader, opts Options) (dataframe.DataFrame, table.Format, error) {
+func Read(r io.Reader, opts Options) (dataframe.DataFrame, schema.Format, error) {
 	t, decoded, err := readColumns(r, opts)
 	if err != nil {
-		return dataframe.DataFrame{Err: err}, table.Format{}, err
+		return dataframe.DataFrame{Err: err}, schema.Format{}, err
 	}
-	t.format.Looks = make(map[string]table.Look, len(decoded))
+	t.format.Looks = make(map[string]spelling.Look, len(decoded))
 	types := make([]series.Type, len(decoded))
 	for j, d := range decoded {
 		d.Look.Unnamed = t.header[j] == "" && !t.format.NoHeader
 		t.format.Looks[t.names[j]], types[j] = d.Look, d.Look.Type
 		if opts.Verbatim {
-			decoded[j], types[j] = table.Decoded{}, series.String
+			decoded[j], types[j] = spelling.Decoded{}, series.String
 		}
 	}
 	if !opts.Verbatim {
 		t.columns = nil // frees the text of the numbers
 	}
-	df := table.NewFrame(t.names, types, len(t.lines), func(j int) func(int) any {
+	df := frame.New(t.names, types, len(t.lines), func(j int) func(int) any {
 		if opts.Verbatim {
 			return verbatim(t.walk(j))
 		}
 		d := decoded[j]
-		decoded[j] = table.Decoded{}
+		decoded[j] = spelling.Decoded{}
 		return typed(d)
 	})
 	return df, t.format, df.Err
 }
 
-func readColumns(r io.Reader, opts Options) (*file, []table.Decoded, error) {
+func readColumns(r io.Reader, opts Options) (*file, []spelling.Decoded, error) {
 	if opts.Header && opts.Format.NoHeader {
 		return nil, nil, errors.New("a file cannot both have a header and have none")
 	}
@@ -60,13 +62,15 @@ func readColumns(r io.Reader, opts Options) (*file, []table.Decoded, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	tableOpts := table.Options{Format: t.format, Kinds: opts.Kinds}
-	if err := tableOpts.Check(t.names); err != nil {
+	if err := schema.CheckKinds(opts.Kinds, t.names); err != nil {
 		return nil, nil, err
 	}
-	decoded, err := table.DecodeAll(t.names, len(t.lines), t.fill, tableOpts)
-	if cell, ok := errors.AsType[*table.CellError](err); ok {
-		err = fmt.Errorf("line %d, column %q: %w", t.lines[cell.Row], cell.Column, cell.Err)
+	decoded, err := spelling.DecodeAll(len(t.names), len(t.lines), schema.Hints(t.format), func(j int, cells []string, h spelling.Hints) (spelling.Decoded, error) {
+		t.fill(j, cells)
+		return spelling.Decode(t.names[j], cells, opts.Kinds[t.names[j]].Reading(), h)
+	})
+	if cell, ok := errors.AsType[*spelling.CellError](err); ok {
+		cell.Line = t.lines[cell.Row]
 	}
 	return t, decoded, err
 }
@@ -91,7 +95,7 @@ func verbatim(next func() string) func(int) any {
 	}
 }
 
-func typed(d table.Decoded) func(int) any {
+func typed(d spelling.Decoded) func(int) any {
 	c := &carrier{}
 	labels := make([]any, len(d.Labels))
 	for i, label := range d.Labels {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -32,8 +33,8 @@ func (g *grid) add(cells []string, line int) error {
 		if j < len(cells) {
 			cell = cells[j]
 		}
-		if len(cell) > table.MaxCellBytes {
-			return fmt.Errorf("line %d, column %d: the cell is longer than the limit of %d bytes", line, j+1, table.MaxCellBytes)
+		if len(cell) > spelling.MaxCellBytes {
+			return fmt.Errorf("line %d, column %d: the cell is longer than the limit of %d bytes", line, j+1, spelling.MaxCellBytes)
 		}
 		if cell == "" || cell[0] <= ' ' && isBlank(cell) {
 			blanks++

@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gibbs/gibbs/gibbslib/internal/table"
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 )
 
 // ErrHeader is wrapped in the error for a first row that could be names or data.
@@ -45,7 +46,7 @@ func valueColumns(records []record, width int) (columns []int) {
 		values, words := 0, 0
 		for _, r := range records[:min(len(records), 20)] {
 			if j < len(r.cells) {
-				if value, missing := table.IsValue(r.cells[j]); value {
+				if value, missing := spelling.IsValue(r.cells[j]); value {
 					values++
 				} else if !missing {
 					words++
@@ -63,7 +64,7 @@ func valueColumns(records []record, width int) (columns []int) {
 func vote(records []record) (values, words int) {
 	row := records[0].cells
 	for _, j := range valueColumns(records[1:], len(row)) {
-		if value, missing := table.IsValue(row[j]); value {
+		if value, missing := spelling.IsValue(row[j]); value {
 			values++
 		} else if !missing {
 			words++
@@ -81,7 +82,7 @@ func namesAreNumbers(records []record) bool {
 	var numbers []string
 	years := len(records) > 1
 	for j, cell := range records[0].cells {
-		if value, _ := table.IsValue(cell); value {
+		if value, _ := spelling.IsValue(cell); value {
 			numbers = append(numbers, cell)
 			years = years && isYear(cell) && slices.ContainsFunc(records[1:], func(r record) bool {
 				return j < len(r.cells) && r.cells[j] != "" && !isYear(r.cells[j])
@@ -118,10 +119,10 @@ func weigh(records []record) (data, names int) {
 				below = append(below, r.cells[j])
 			}
 		}
-		switch table.RoleOf(cell, below) {
-		case table.LikeData:
+		switch schema.RoleOf(cell, below) {
+		case schema.LikeData:
 			data++
-		case table.LikeName:
+		case schema.LikeName:
 			names++
 		}
 	}
@@ -152,7 +153,7 @@ func hasHeader(records []record) (bool, error) {
 func rising(cells []string) bool {
 	previous, count := "", 0
 	for _, cell := range cells {
-		if value, _ := table.IsValue(cell); value {
+		if value, _ := spelling.IsValue(cell); value {
 			a, errA := strconv.ParseFloat(previous, 64)
 			b, errB := strconv.ParseFloat(cell, 64)
 			if count > 0 && (errA != nil) != (errB != nil) || errA == nil && b <= a {

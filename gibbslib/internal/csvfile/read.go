@@ -1,5 +1,5 @@
-// Package csvfile reads a table from CSV as people save it: it finds the
-// separator and the header, and refuses what it could only guess at.
+// Package csvfile reads and writes CSV as people save it. It finds the separator
+// and the header, and refuses what it could only guess at.
 package csvfile
 
 import (
@@ -17,8 +17,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
+
+// MaxRowBytes is the longest row that is read.
+const MaxRowBytes = 32 << 20
 
 // headBytes is how much of a file is looked at before it is read.
 const headBytes = 256 << 10
@@ -28,7 +33,7 @@ type file struct {
 	grid
 	header []string // empty strings where there is no name
 	names  []string
-	format table.Format
+	format schema.Format
 }
 
 // source feeds the CSV reader, and stops it once a row is too long.
@@ -38,7 +43,7 @@ type source struct {
 	allowed int
 }
 
-var errRowTooLong = fmt.Errorf("the row is longer than the limit of %d bytes; is a quote left open?", table.MaxRowBytes)
+var errRowTooLong = fmt.Errorf("the row is longer than the limit of %d bytes; is a quote left open?", MaxRowBytes)
 
 func (s *source) Read(p []byte) (int, error) {
 	if s.allowed < 0 {
@@ -59,7 +64,7 @@ var (
 )
 
 // readText cuts a file into cells. With insist, its first row is the header unless f says there is none.
-func readText(r io.Reader, f table.Format, insist bool) (*file, error) {
+func readText(r io.Reader, f schema.Format, insist bool) (*file, error) {
 	raw := bufio.NewReader(r)
 	start, err := raw.Peek(3)
 	if err != nil && err != io.EOF {
@@ -107,7 +112,7 @@ func readText(r io.Reader, f table.Format, insist bool) (*file, error) {
 }
 
 // findStart returns the line on which the table starts, and sets f.NoHeader.
-func findStart(records []record, f *table.Format, insist bool) (line int, err error) {
+func findStart(records []record, f *schema.Format, insist bool) (line int, err error) {
 	if len(records) == 0 { // reading will say why
 		return 1, nil
 	}
@@ -135,7 +140,7 @@ func (t *file) readRows(d dialect, in *source, first int) error {
 	var header []string // as written
 	named, next := 0, 1 // the cells that a row must have; the line after the last row
 	for {
-		in.allowed = table.MaxRowBytes
+		in.allowed = MaxRowBytes
 		cells, err := reader.Read()
 		if err != nil {
 			return readError(err, next)
@@ -200,8 +205,8 @@ func (t *file) start(cells []string, line int) (named int, err error) {
 	}
 	t.columns, t.header = make([]gridColumn, len(cells)), make([]string, len(cells))
 	for j, cell := range cells {
-		if len(cell) > table.MaxCellBytes {
-			return 0, fmt.Errorf("line %d, column %d: the cell is longer than the limit of %d bytes", line, j+1, table.MaxCellBytes)
+		if len(cell) > spelling.MaxCellBytes {
+			return 0, fmt.Errorf("line %d, column %d: the cell is longer than the limit of %d bytes", line, j+1, spelling.MaxCellBytes)
 		}
 		if t.format.NoHeader || !isBlank(cell) {
 			named = j + 1

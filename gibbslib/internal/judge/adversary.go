@@ -1,5 +1,5 @@
 // Package judge measures how well synthetic rows pass for real ones, and how
-// near they lie to the training rows. Its tables come from table.Align, without
+// near they lie to the training rows. Its tables come from frame.Align, without
 // their identifier columns.
 package judge
 

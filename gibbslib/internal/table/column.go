@@ -1,5 +1,5 @@
-// Package table turns dataframes into columns of numbers, and numbers back
-// into dataframes and CSV that look like the original.
+// Package table holds a table as the stages hand it on: columns of numbers,
+// each of a kind and with what it takes to write it back.
 package table
 
 import (
@@ -7,27 +7,35 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-gota/gota/series"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+)
+
+// The largest table that is accepted.
+const (
+	MaxColumns = 4_000
+	MaxRows    = 8_000_000
 )
 
 // Column is one column as numbers, with what it takes to write them back.
-// It is plain data, so that a model can save it.
 type Column struct {
 	Name string
 	Kind Kind
 
 	// Values has NaN for a missing value. A Date is seconds since the epoch, or
 	// since midnight for a time of day. A Category is an index into Labels. An
-	// Identifier is 0: no real identifier is kept anywhere in a Column.
+	// Identifier is 0: past package disguise, no real one is kept anywhere in a Column.
 	Values []float64
 	Labels []string
 	Note   string // what was done to the column, in plain words; may be empty
 
-	Look    Look
+	Look    spelling.Look
 	StandIn StandIn
-	Precision
+	spelling.Precision
 
 	// Least and Most are the exact ends of a column of whole numbers too long
 	// for a float64, which could round them out of range.
@@ -47,30 +55,31 @@ type Block struct {
 func (c *Column) Round(v float64) float64 {
 	switch c.Kind {
 	case Number:
-		return c.roundNumber(v)
+		return c.RoundNumber(v)
 	case Date:
-		return c.roundDate(v, c.Look.Date.Offset)
+		return c.RoundDate(v, c.Look.Date.Offset)
 	}
 	return math.Round(v)
 }
 
 // Text returns v as the file would spell it. It is not for identifiers.
-func (c *Column) Text(v float64) string { return string(c.appendText(nil, v, 0, 0)) }
+func (c *Column) Text(v float64) string { return string(c.AppendText(nil, v, 0, 0)) }
 
-func (c *Column) appendText(dst []byte, v float64, row int64, seed uint64) []byte {
+// AppendText appends v as the file would spell it. The row and the seed choose an identifier's stand-in.
+func (c *Column) AppendText(dst []byte, v float64, row int64, seed uint64) []byte {
 	switch {
 	case math.IsNaN(v):
 		return append(dst, c.Look.Missing...)
 	case c.Kind == Category:
 		return append(dst, c.Labels[int(v)]...)
 	case c.Kind == Date:
-		return c.Look.Date.append(dst, v)
+		return c.Look.Date.Append(dst, v)
 	case c.Kind == Identifier:
-		return c.StandIn.append(dst, row, seed)
+		return c.StandIn.Append(dst, row, seed)
 	case c.Most != "":
-		return c.Look.Number.appendDigits(dst, []byte(c.longDigits(v)))
+		return c.Look.Number.AppendDigits(dst, []byte(c.longDigits(v)))
 	}
-	return c.Look.Number.append(dst, v, c.decimalsOf(v))
+	return c.Look.Number.Append(dst, v, c.DecimalsOf(v))
 }
 
 // Parse reads a user's text as a value of the column. It takes the column's
@@ -78,27 +87,27 @@ func (c *Column) appendText(dst []byte, v float64, row int64, seed uint64) []byt
 func (c *Column) Parse(text string) (float64, error) {
 	text = strings.TrimSpace(text)
 	if c.Kind == Category {
-		if i := newLabelIndex(c.Labels).find(text); i >= 0 {
+		if i := spelling.NewLabelIndex(c.Labels).Find(text); i >= 0 {
 			return float64(i), nil
 		}
 	}
-	if isMissing(text) || text == c.Look.Missing {
+	if spelling.IsMissing(text) || text == c.Look.Missing {
 		return math.NaN(), nil
 	}
 	switch c.Kind {
 	case Number:
-		if v, ok := c.Look.Number.parse(text); ok {
+		if v, ok := c.Look.Number.Parse(text); ok {
 			return v, nil
 		}
-		return 0, fmt.Errorf("column %q holds numbers, and %s is not one", c.Name, quote(text))
+		return 0, fmt.Errorf("column %q holds numbers, and %s is not one", c.Name, spelling.Quote(text))
 	case Date:
-		if v, ok := c.Look.Date.parseAny(text); ok {
+		if v, ok := c.Look.Date.ParseAny(text); ok {
 			return v, nil
 		}
 		const example = 1_706_711_400 // 31 January, so the order shows
-		return 0, fmt.Errorf("column %q holds dates or times like %s, and %s is not one", c.Name, c.Text(example), quote(text))
+		return 0, fmt.Errorf("column %q holds dates or times like %s, and %s is not one", c.Name, c.Text(example), spelling.Quote(text))
 	case Category:
-		return 0, fmt.Errorf("column %q has no label %s%s", c.Name, quote(text), c.labelHint())
+		return 0, fmt.Errorf("column %q has no label %s%s", c.Name, spelling.Quote(text), c.labelHint())
 	}
 	return 0, fmt.Errorf("column %q is an identifier, whose real values are not kept", c.Name)
 }
@@ -113,7 +122,7 @@ func (c *Column) labelHint() string {
 // Validate checks a Column from an untrusted source. If it passes, every
 // method is safe for NaN and for any value within the range of Values.
 func (c *Column) Validate() error {
-	err := errors.Join(c.Look.validate(), c.validatePrecision(), c.StandIn.validate(), c.validateValues())
+	err := errors.Join(c.Look.Validate(), c.Precision.Validate(), c.StandIn.validate(), c.validateValues())
 	if err != nil {
 		return fmt.Errorf("column %q: %w", c.Name, err)
 	}
@@ -126,9 +135,9 @@ func (c *Column) validateValues() error {
 		return errors.New("its kind is unknown")
 	case !slices.Contains([]series.Type{"", series.String, series.Int, series.Float, series.Bool}, c.Look.Type):
 		return errors.New("its type is unknown")
-	case slices.ContainsFunc(c.Labels, func(label string) bool { return len(label) > MaxCellBytes }):
+	case slices.ContainsFunc(c.Labels, func(label string) bool { return len(label) > spelling.MaxCellBytes }):
 		return errors.New("a label is too long")
-	case c.Most != "" && (!isLongWhole(c.Least) || !isLongWhole(c.Most)):
+	case c.Most != "" && (!spelling.IsLongWhole(c.Least) || !spelling.IsLongWhole(c.Most)):
 		return errors.New("its range is not made of whole numbers")
 	}
 	for _, v := range c.Values {
@@ -146,17 +155,21 @@ func (c *Column) validateValues() error {
 	return nil
 }
 
-func (c *Column) addNote(note string) {
+// AddNote adds to what the user is told about the column.
+func (c *Column) AddNote(note string) {
 	if c.Note != "" {
 		c.Note += "; "
 	}
 	c.Note += note
 }
 
-// quote shortens a cell for a message.
-func quote(text string) string {
-	if len(text) > 60 {
-		return fmt.Sprintf("%.50q…", text)
+// longDigits spells v as a whole number from c.Least to c.Most.
+func (c *Column) longDigits(v float64) string {
+	if least, _ := strconv.ParseFloat(c.Least, 64); v <= least {
+		return c.Least
 	}
-	return fmt.Sprintf("%q", text)
+	if most, _ := strconv.ParseFloat(c.Most, 64); v >= most {
+		return c.Most
+	}
+	return strconv.FormatFloat(math.Round(v), 'f', 0, 64)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 )
 
 // Kind says what a column holds, and so how it is modelled.
@@ -38,4 +40,17 @@ func ParseKind(name string) (Kind, error) {
 		return Kind(i), nil
 	}
 	return Auto, fmt.Errorf("unknown column kind %q: use number, category, date, identifier or text", name)
+}
+
+// Reading returns what the text of a column of this kind must be read as.
+func (k Kind) Reading() spelling.Reading {
+	switch k {
+	case Auto:
+		return spelling.Any
+	case Number:
+		return spelling.Numbers
+	case Date:
+		return spelling.Dates
+	}
+	return spelling.Text
 }

@@ -1,4 +1,4 @@
-package table
+package disguise
 
 import (
 	"encoding/binary"
@@ -9,49 +9,57 @@ import (
 	"strings"
 
 	"github.com/go-gota/gota/series"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/lexicon"
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// minLabelRows is how many rows must hold a label for it to be kept.
-const minLabelRows = 3
-
-// removeRareLabels takes the labels that could single out a row out of the
+// RemoveRareLabels takes the labels that could single out a row out of the
 // table. If few rows hold them, those rows get common labels; if many do, that
 // would distort the shares, so they are pooled. Either way, what a label
 // determines in other columns, as a city does its state, stays determined.
-func removeRareLabels(columns []Column) {
+func RemoveRareLabels(columns []table.Column) {
 	for j := range columns {
 		c := &columns[j]
-		if c.Kind != Category {
+		if c.Kind != table.Category {
 			continue
 		}
-		counts := c.labelCounts()
+		counts := c.LabelCounts()
 		var rare, common []int // rows
 		for row, v := range c.Values {
 			if math.IsNaN(v) {
 				continue
 			}
-			if counts[int(v)] < minLabelRows {
+			if counts[int(v)] < schema.MinLabelRows {
 				rare = append(rare, row)
 			} else {
 				common = append(common, row)
 			}
 		}
 		switch {
-		case len(rare) == 0 || len(common) == 0 && !c.takesWords():
+		case len(rare) == 0 || len(common) == 0 && !takesWords(c):
 			continue
-		case c.takesWords() && (len(common) == 0 || len(rare) > max(5, len(common)/20) || c.isCalendar()):
-			c.pool(rare, determinedBy(c, columns))
-			c.addNote(fmt.Sprintf("labels held by fewer than three rows were pooled as \"Other\" (%s)", countRows(len(rare))))
+		case takesWords(c) && (len(common) == 0 || len(rare) > max(5, len(common)/20) || isCalendar(c)):
+			pool(c, rare, determinedBy(c, columns))
+			c.AddNote(fmt.Sprintf("labels held by fewer than three rows were pooled as \"Other\" (%s)", countRows(len(rare))))
 		default:
-			c.reassign(rare, common, determinedBy(c, columns))
-			c.addNote(fmt.Sprintf("labels held by fewer than three rows were replaced by common ones (%s)", countRows(len(rare))))
+			reassign(c, rare, common, determinedBy(c, columns))
+			c.AddNote(fmt.Sprintf("labels held by fewer than three rows were replaced by common ones (%s)", countRows(len(rare))))
 		}
 	}
 	for j := range columns {
-		if columns[j].Kind == Category {
-			columns[j].tidyLabels()
+		if columns[j].Kind == table.Category {
+			columns[j].TidyLabels()
 		}
 	}
+}
+
+// IsStranded reports whether a category can only be disguised as an identifier.
+// Rare codes give way to common ones, since "Other" is no number. That takes a common one.
+func IsStranded(c *table.Column) bool {
+	return len(c.Labels) > 0 && c.Look.Type != series.Bool && !takesWords(c) && slices.Max(c.LabelCounts()) < schema.MinLabelRows
 }
 
 func countRows(n int) string {
@@ -62,18 +70,18 @@ func countRows(n int) string {
 }
 
 // takesWords reports whether a word would be in keeping with the column's labels.
-func (c *Column) takesWords() bool {
-	return c.Look.Type == series.String && slices.ContainsFunc(c.Labels, func(label string) bool { return !isDigits(label) })
+func takesWords(c *table.Column) bool {
+	return c.Look.Type == series.String && slices.ContainsFunc(c.Labels, func(label string) bool { return !spelling.IsDigits(label) })
 }
 
 // isCalendar reports whether the labels are all weekdays or months. A common
 // one in place of a rare one would contradict the row's date.
-func (c *Column) isCalendar() bool {
-	return !slices.ContainsFunc(c.Labels, func(label string) bool { return !calendarWords[strings.ToLower(label)] })
+func isCalendar(c *table.Column) bool {
+	return !slices.ContainsFunc(c.Labels, func(label string) bool { return !lexicon.CalendarWords[strings.ToLower(label)] })
 }
 
 // determinedBy returns the columns that have one value for each label of c.
-func determinedBy(c *Column, columns []Column) (determined []*Column) {
+func determinedBy(c *table.Column, columns []table.Column) (determined []*table.Column) {
 	firstRow := make([]int, len(c.Labels))
 	for row, v := range slices.Backward(c.Values) {
 		if !math.IsNaN(v) {
@@ -83,7 +91,7 @@ func determinedBy(c *Column, columns []Column) (determined []*Column) {
 nextColumn:
 	for j := range columns {
 		other := &columns[j]
-		if other == c || other.Kind == Identifier {
+		if other == c || other.Kind == table.Identifier {
 			continue
 		}
 		for row, v := range c.Values {
@@ -99,7 +107,7 @@ nextColumn:
 	return determined
 }
 
-func rowKey(columns []*Column, row int) string {
+func rowKey(columns []*table.Column, row int) string {
 	var key []byte
 	for _, c := range columns {
 		key = binary.LittleEndian.AppendUint64(key, math.Float64bits(c.Values[row]))
@@ -108,28 +116,28 @@ func rowKey(columns []*Column, row int) string {
 }
 
 // pool gives the rare rows one new label for each combination of the determined columns.
-func (c *Column) pool(rare []int, determined []*Column) {
-	index := newLabelIndex(c.Labels)
+func pool(c *table.Column, rare []int, determined []*table.Column) {
+	index := spelling.NewLabelIndex(c.Labels)
 	pools := map[string]float64{}
 	number := 0
 	for _, row := range rare {
 		key := rowKey(determined, row)
 		if _, ok := pools[key]; !ok {
 			label := "Other"
-			for len(pools) > 0 && label == "Other" || index.find(label) >= 0 {
+			for len(pools) > 0 && label == "Other" || index.Find(label) >= 0 {
 				number++
 				label = fmt.Sprintf("Other %d", number+1)
 			}
-			pools[key] = float64(index.add(label))
+			pools[key] = float64(index.Add(label))
 		}
 		c.Values[row] = pools[key]
 	}
-	c.Labels = index.labels
+	c.Labels = index.Labels
 }
 
 // reassign gives the rows of each rare label the label of one common row. That
 // row agrees with them in the determined columns, or else lends them those too.
-func (c *Column) reassign(rare, common []int, determined []*Column) {
+func reassign(c *table.Column, rare, common []int, determined []*table.Column) {
 	alike := map[string][]int{}
 	for _, row := range common {
 		key := rowKey(determined, row)

@@ -1,4 +1,4 @@
-package table
+package spelling
 
 import (
 	"errors"
@@ -22,25 +22,27 @@ type Precision struct {
 	Monthly     bool
 }
 
-// evidence is how many values must share a coarse precision before it is
+// Evidence is how many values must share a coarse precision before it is
 // taken for a habit of the column, and not for chance.
-const evidence = 20
+const Evidence = 20
 
-func (p *Precision) validatePrecision() error {
-	if p.Decimals < -maxDecimals || p.Decimals > maxDecimals || p.Digits < 0 || p.Digits > 17 || p.Step < 0 || p.Phase < 0 || p.Phase > p.Step || p.Step > 7*day {
+// Validate checks a Precision from an untrusted source.
+func (p *Precision) Validate() error {
+	if p.Decimals < -MaxDecimals || p.Decimals > MaxDecimals || p.Digits < 0 || p.Digits > 17 || p.Step < 0 || p.Phase < 0 || p.Phase > p.Step || p.Step > 7*day {
 		return errors.New("its precision is out of range")
 	}
 	return nil
 }
 
-func (p *Precision) roundNumber(v float64) float64 {
+// RoundNumber returns the number on the grid that is nearest to v.
+func (p *Precision) RoundNumber(v float64) float64 {
 	if p.isOdd(v) {
 		return v
 	}
 	if p.Digits > 0 {
-		return roundTo(v, min(p.Decimals, p.Digits-magnitude(v)))
+		return RoundTo(v, min(p.Decimals, p.Digits-Magnitude(v)))
 	}
-	return roundTo(v, p.Decimals)
+	return RoundTo(v, p.Decimals)
 }
 
 func (p *Precision) isOdd(v float64) bool {
@@ -51,48 +53,16 @@ func (p *Precision) isOdd(v float64) bool {
 	return found
 }
 
-// decimalsOf returns the most decimals that v is written with.
-func (p *Precision) decimalsOf(v float64) int {
+// DecimalsOf returns the most decimals that v is written with.
+func (p *Precision) DecimalsOf(v float64) int {
 	if p.isOdd(v) {
-		return maxDecimals
+		return MaxDecimals
 	}
 	return max(p.Decimals, 0)
 }
 
-// setOddValuesApart keeps a few long values from setting their column's precision.
-func setOddValuesApart(columns []Column) {
-	for j := range columns {
-		c := &columns[j]
-		if c.Kind != Number || c.Decimals < 6 || c.Look.Number.Exponent != "" {
-			continue
-		}
-		const usual = 4 // decimals
-		var plain, odd []float64
-		alone := false // were the column part of a sum, another would be as long in the same rows
-		for row, v := range c.Values {
-			if roundTo(v, usual) == v {
-				plain = append(plain, v)
-			} else if !math.IsNaN(v) {
-				if odd = append(odd, v); len(odd) > len(c.Values)/20 {
-					break
-				}
-				alone = alone || !slices.ContainsFunc(columns, func(other Column) bool {
-					return other.Name != c.Name && math.Abs(roundTo(other.Values[row], min(c.Decimals-2, 7))-other.Values[row]) > 1e-10
-				})
-			}
-		}
-		least, most := bounds(c.Values)
-		p := numberPrecision(plain, false)
-		// Rounding must not leave the observed range.
-		if alone && len(odd) <= len(plain)/20 && c.Decimals >= p.Decimals+4 && p.roundNumber(least) >= least && p.roundNumber(most) <= most {
-			p.Odd = slices.Compact(sortedPresent(odd))
-			c.Precision = p
-		}
-	}
-}
-
-// magnitude returns how many digits v has before the decimal mark: -2 for 0.001.
-func magnitude(v float64) int {
+// Magnitude returns how many digits v has before the decimal mark: -2 for 0.001.
+func Magnitude(v float64) int {
 	if v == 0 || math.IsNaN(v) || math.IsInf(v, 0) {
 		return 0
 	}
@@ -106,12 +76,13 @@ const (
 	exactPower = 22
 )
 
-func roundTo(v float64, decimals int) float64 {
+// RoundTo rounds v to so many decimals: -2 gives whole hundreds.
+func RoundTo(v float64, decimals int) float64 {
 	switch {
 	case decimals == 0:
 		return math.Round(v)
 	case decimals > exactPower || decimals < -exactPower:
-		digits := magnitude(v) + decimals
+		digits := Magnitude(v) + decimals
 		if digits > 15 {
 			return v
 		}
@@ -132,30 +103,30 @@ func roundTo(v float64, decimals int) float64 {
 	return math.Round(v*scale) / scale
 }
 
-// numberPrecision finds the coarsest grid that holds all the values.
-func numberPrecision(values []float64, scientific bool) Precision {
+// NumberPrecision finds the coarsest grid that holds all the values.
+func NumberPrecision(values []float64, scientific bool) Precision {
 	p := Precision{Decimals: -9}
 	nonzero := 0
 	for _, v := range values {
 		if v != 0 && !math.IsNaN(v) {
 			nonzero++
 			if p.Decimals > exactPower || math.Abs(v) < 1e-9 {
-				p.Decimals = max(p.Decimals, 1-magnitude(v))
+				p.Decimals = max(p.Decimals, 1-Magnitude(v))
 			}
-			for roundTo(v, p.Decimals) != v && p.Decimals < maxDecimals {
+			for RoundTo(v, p.Decimals) != v && p.Decimals < MaxDecimals {
 				p.Decimals++
 			}
 		}
 	}
-	if nonzero < evidence || hasLong(values) {
+	if nonzero < Evidence || HasLong(values) {
 		p.Decimals = max(p.Decimals, 0)
 	}
 	if scientific || p.Decimals > 3 {
 		p.Digits = significantDigits(values, p.Decimals, scientific)
 	}
 	for _, v := range values {
-		if p.roundNumber(v) != v && !math.IsNaN(v) { // at the edges of what a float64 holds
-			return Precision{Decimals: maxDecimals}
+		if p.RoundNumber(v) != v && !math.IsNaN(v) { // at the edges of what a float64 holds
+			return Precision{Decimals: MaxDecimals}
 		}
 	}
 	return p
@@ -166,24 +137,25 @@ func numberPrecision(values []float64, scientific bool) Precision {
 func significantDigits(values []float64, decimals int, scientific bool) int {
 	digits, limited := 1, 0
 	for _, v := range values {
-		for !math.IsNaN(v) && roundTo(v, digits-magnitude(v)) != v {
+		for !math.IsNaN(v) && RoundTo(v, digits-Magnitude(v)) != v {
 			if digits++; digits > 14 {
 				return 0
 			}
 		}
 	}
 	for _, v := range values {
-		if v != 0 && magnitude(v)+decimals > digits {
+		if v != 0 && Magnitude(v)+decimals > digits {
 			limited++
 		}
 	}
-	if scientific || limited >= evidence {
+	if scientific || limited >= Evidence {
 		return digits
 	}
 	return 0
 }
 
-func (p *Precision) roundDate(v float64, offset int) float64 {
+// RoundDate returns the date on the grid that is nearest to v, in the zone with this offset.
+func (p *Precision) RoundDate(v float64, offset int) float64 {
 	switch {
 	case math.IsNaN(v):
 		return v
@@ -194,29 +166,29 @@ func (p *Precision) roundDate(v float64, offset int) float64 {
 		step, phase := float64(p.Step), float64(p.Phase)
 		return math.Round((v-phase)/step)*step + phase
 	}
-	return roundTo(v, p.Decimals)
+	return RoundTo(v, p.Decimals)
 }
 
-// datePrecision finds the coarsest calendar grid that holds all the values.
-func datePrecision(values []float64, style DateStyle) Precision {
-	first, _ := bounds(values)
+// DatePrecision finds the coarsest calendar grid that holds all the values.
+func DatePrecision(values []float64, style DateStyle) Precision {
+	first, _ := Bounds(values)
 	var grids []Precision
-	if len(values) >= evidence || !style.hasDay() {
+	if len(values) >= Evidence || !style.hasDay() {
 		grids = append(grids, Precision{Monthly: true})
 	}
 	for _, step := range []int{7 * day, day, 3600, 1800, 900, 300, 60, 1} {
-		if len(values) >= evidence || step == day || step <= 60 {
+		if len(values) >= Evidence || step == day || step <= 60 {
 			grids = append(grids, Precision{Step: step, Phase: int((int64(first)%int64(step) + int64(step)) % int64(step))})
 		}
 	}
 nextGrid:
 	for _, p := range grids {
 		for _, v := range values {
-			if p.roundDate(v, style.Offset) != v && !math.IsNaN(v) {
+			if p.RoundDate(v, style.Offset) != v && !math.IsNaN(v) {
 				continue nextGrid
 			}
 		}
 		return p
 	}
-	return Precision{Decimals: numberPrecision(values, false).Decimals}
+	return Precision{Decimals: NumberPrecision(values, false).Decimals}
 }

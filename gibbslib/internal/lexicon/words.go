@@ -1,4 +1,6 @@
-package table
+// Package lexicon knows words: those that name columns, and those that name
+// people and places. It never sees a column's values as a whole.
+package lexicon
 
 import (
 	"slices"
@@ -8,7 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-func wordSet(list string) map[string]bool {
+// Set returns the words of a list that spaces set apart.
+func Set(list string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(list) {
 		set[word] = true
@@ -16,15 +19,17 @@ func wordSet(list string) map[string]bool {
 	return set
 }
 
-type words []string
+// Words are the parts of a name or a label, as Split gives them.
+type Words []string
 
-func (w words) any(set map[string]bool) bool {
+// Any reports whether one of the words is in the set.
+func (w Words) Any(set map[string]bool) bool {
 	return slices.ContainsFunc(w, func(word string) bool { return set[word] })
 }
 
-// splitWords cuts customerID, customer_id and customerid alike into lower-case
+// Split cuts customerID, customer_id and customerid alike into lower-case
 // words without accents.
-func splitWords(text string) (w words) {
+func Split(text string) (w Words) {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range norm.NFD.String(strings.ReplaceAll(text[:min(len(text), 200)], "#", " no ")) {
@@ -49,7 +54,7 @@ func unglue(word string) []string {
 		if stem, ok := strings.CutSuffix(word, ending); ok {
 			// German joins words with -en, -n or -s.
 			for _, s := range []string{stem, strings.TrimSuffix(stem, "en"), strings.TrimSuffix(stem, "n"), strings.TrimSuffix(stem, "s")} {
-				if personWords[s] || recordWords[s] || thingWords[s] || phoneWords[s] || nameParts[s] && ending == "name" {
+				if PersonWords[s] || RecordWords[s] || ThingWords[s] || PhoneWords[s] || NameParts[s] && ending == "name" {
 					return []string{s, ending}
 				}
 			}
@@ -60,44 +65,44 @@ func unglue(word string) []string {
 
 // Words in the names of columns, in English and some other widely used languages.
 var (
-	idWords     = wordSet("id pid uid uuid guid identifier identifiant identificador kennung key pk rowid rownames")
-	numberWords = wordSet("no nr num nbr number nummer numero numer ref reference номер 番号 编号 번호")
-	countWords  = wordSet("per count cnt anzahl has is")
-	linkWords   = wordSet("with as at for in to from since")
-	nameWords   = wordSet("name nom nombre nome naam navn namn nimi nev isim nama 名前")
-	nameParts   = wordSet("first last full middle given family maiden nick sur fore screen display completo complet")
+	idWords     = Set("id pid uid uuid guid identifier identifiant identificador kennung key pk rowid rownames")
+	numberWords = Set("no nr num nbr number nummer numero numer ref reference номер 番号 编号 번호")
+	countWords  = Set("per count cnt anzahl has is")
+	linkWords   = Set("with as at for in to from since")
+	nameWords   = Set("name nom nombre nome naam navn namn nimi nev isim nama 名前")
+	NameParts   = Set("first last full middle given family maiden nick sur fore screen display completo complet")
 
-	personalWords = wordSet(`surname fname lname vorname nachname familienname prenom apellido apellidos cognome sobrenome
+	personalWords = Set(`surname fname lname vorname nachname familienname prenom apellido apellidos cognome sobrenome
 		voornaam achternaam fornavn efternavn fornamn efternamn imie nazwisko jmeno prijmeni soyad имя фамилия фио отчество
 		姓名 氏名 이름 성명 الاسم שם`)
-	privateWords = wordSet(`ssn mrn nhs nino iban passport imei imsi msisdn vin cpf dni nif nie curp pesel bsn aadhaar npi
+	privateWords = Set(`ssn mrn nhs nino iban passport imei imsi msisdn vin cpf dni nif nie curp pesel bsn aadhaar npi
 		personnummer cpr 身份证 身份证号 снилс инн паспорт`)
-	personWords = wordSet(`patient case customer cust client user member employee student pupil person subject
+	PersonWords = Set(`patient case customer cust client user member employee student pupil person subject
 		participant respondent account acct holder cardholder owner author doctor physician nurse provider teacher driver
 		passenger guest buyer seller manager agent salesperson applicant candidate donor voter player visitor subscriber
 		sender recipient borrower tenant host reviewer assignee mother father spouse contact
 		subj guardian kin caregiver carer clinician therapist surgeon pharmacist resident beneficiary payee cashier
 		kunde mitarbeiter benutzer konto arzt cliente paciente usuario empleado cuenta paziente utente conto compte
 		utilisateur klant kund pacjent klient клиент пациент 患者 客户 顧客 用户 会員 고객 환자`)
-	recordWords = wordSet(`record row order invoice transaction txn ticket booking reservation session policy claim
+	RecordWords = Set(`record row order invoice transaction txn ticket booking reservation session policy claim
 		pat pt emp staff rep household card chart
 		encounter admission loan application serial device badge licence license security insurance tax national medical
 		tracking receipt contract rechnung auftrag bestell versicherung pedido factura commande`)
-	phoneWords = wordSet(`phone telephone tel mobile cell cellphone fax whatsapp telefon telefono telefone telefoon handy
+	PhoneWords = Set(`phone telephone tel mobile cell cellphone fax whatsapp telefon telefono telefone telefoon handy
 		movil celular portable телефон 电话 電話 手机 手机号 전화`)
-	addressWords = wordSet("address addr street adresse anschrift strasse straße direccion domicilio indirizzo endereco adres адрес 地址 住所 주소")
-	textWords    = wordSet(`note notes comment comments remark remarks description text message feedback review summary complaint narrative memo
+	AddressWords = Set("address addr street adresse anschrift strasse straße direccion domicilio indirizzo endereco adres адрес 地址 住所 주소")
+	TextWords    = Set(`note notes comment comments remark remarks description text message feedback review summary complaint narrative memo
 		bemerkung kommentar commentaire comentario comentarios observaciones комментарии 备注 備考`)
-	postalWords  = wordSet("zip zipcode postcode postal plz cep fips sku icd naics")
-	countryWords = wordSet("country countries nation nationality citizenship iso continent land pays pais paese")
-	stateWords   = wordSet("state province")
-	thingWords   = wordSet(`country nation nationality continent state province region county district city town village place
+	postalWords  = Set("zip zipcode postcode postal plz cep fips sku icd naics")
+	CountryWords = Set("country countries nation nationality citizenship iso continent land pays pais paese")
+	StateWords   = Set("state province")
+	ThingWords   = Set(`country nation nationality continent state province region county district city town village place
 		location area zone borough neighbourhood neighborhood station airport port origin destination product item article
 		brand model make manufacturer company store shop branch department dept team school hospital site category cat
 		class type kind group label level status segment species breed variety genre language currency color colour job
 		occupation title role industry sector course drug diagnosis procedure test plan campaign channel source version
 		land stadt ort produkt kategorie pays ville produit pais ciudad producto categoria citta город страна 城市 国家`)
-	measureWords = wordSet(`amount amt price cost costs charge charges fee fare salary wage wages pay income revenue sales
+	measureWords = Set(`amount amt price cost costs charge charges fee fare salary wage wages pay income revenue sales
 		profit balance budget spend value worth cap assets debt gdp population pop total sum cumulative volume quantity qty
 		size bytes weight wgt fnlwgt height length width depth distance mileage odometer duration age year years month week day
 		days hour hours minute minutes second seconds ms time timestamp ts epoch date score rating rank rate ratio percent
@@ -107,11 +112,11 @@ var (
 
 // Words in the cells of columns.
 var (
-	calendarWords = wordSet(`mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
+	CalendarWords = Set(`mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday
 		jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august september october november december`)
-	placeWords = wordSet("san santa santo sao saint st port fort lake mount new north south east west city county island islands university inc ltd")
+	PlaceWords = Set("san santa santo sao saint st port fort lake mount new north south east west city county island islands university inc ltd")
 
-	commonNames = wordSet(`aaron abdul adam adrian ahmed ahmad aisha alan albert alberto alejandro alex alexander alexandra ali alice
+	CommonNames = Set(`aaron abdul adam adrian ahmed ahmad aisha alan albert alberto alejandro alex alexander alexandra ali alice
 		alicia amanda amelia amina amir amit amy ana andrea andreas andrew angela anil anita ann anna anne anthony antonio arjun
 		arthur ashley ayse barbara ben benjamin bernd betty bill bob brandon brenda brian bruno camille carl carla carlos carmen
 		carol caroline catherine charles chen chloe chris christian christina christine christopher claire clara claudia cynthia
@@ -138,5 +143,5 @@ var (
 		александр алексеи анна андреи дмитрии екатерина елена иван ирина мария михаил наталья ольга сергеи татьяна иванов иванова`)
 )
 
-// eastAsianSurnames has the first characters of common Chinese, Japanese and Korean family names.
-const eastAsianSurnames = "王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马朱胡郭何林罗高郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡佐鈴渡伊加吉松井木김이박최정강조윤장임한오서신권"
+// EastAsianSurnames has the first characters of common Chinese, Japanese and Korean family names.
+const EastAsianSurnames = "王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马朱胡郭何林罗高郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡佐鈴渡伊加吉松井木김이박최정강조윤장임한오서신권"

@@ -1,4 +1,4 @@
-package table
+package spelling
 
 import (
 	"fmt"
@@ -9,13 +9,13 @@ import (
 // attempt is the outcome of reading every cell of a column in one way.
 type attempt struct {
 	values              []float64
-	missing             tally
+	missing             Tally
 	good, bad, firstBad int
 	abandoned           bool
 }
 
 func try(cells []string, read func(string) (float64, bool)) attempt {
-	a := attempt{missing: tally{}}
+	a := attempt{missing: Tally{}}
 	var strays []string
 	for i, cell := range cells {
 		stray := slices.Contains(strays, cell)
@@ -29,7 +29,7 @@ func try(cells []string, read func(string) (float64, bool)) attempt {
 				continue
 			}
 		}
-		if !stray && isPlaceholder(cell) {
+		if !stray && IsPlaceholder(cell) {
 			a.missing[cell]++
 			continue
 		}
@@ -56,7 +56,7 @@ func (a *attempt) nearlyComplete() bool {
 	distinct := map[float64]bool{}
 	for _, v := range a.values {
 		if !math.IsNaN(v) {
-			if distinct[v] = true; len(distinct) > min(evidence, a.good*3/4) {
+			if distinct[v] = true; len(distinct) > min(Evidence, a.good*3/4) {
 				return true
 			}
 		}
@@ -65,7 +65,7 @@ func (a *attempt) nearlyComplete() bool {
 }
 
 func (a *attempt) failure(name string, cells []string, what string) error {
-	return &CellError{a.firstBad, name, fmt.Errorf("%s is not a %s: %w", quote(cells[a.firstBad]), what, ErrMixedColumn)}
+	return &CellError{Row: a.firstBad, Column: name, Err: fmt.Errorf("%s is not a %s: %w", Quote(cells[a.firstBad]), what, ErrMixedColumn)}
 }
 
 // differs returns the first row that two complete attempts read differently, or -1.

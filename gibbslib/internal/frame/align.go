@@ -1,4 +1,4 @@
-package table
+package frame
 
 import (
 	"errors"
@@ -7,22 +7,26 @@ import (
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // Align turns tables with the same column names into columns that can be
 // compared: in the order and of the kinds of the first, with one list of
 // labels for all, rare ones included. The others may spell their values
 // differently, and any further columns in them are ignored.
-func Align(frames []dataframe.DataFrame, opts Options) ([][]Column, error) {
+func Align(frames []dataframe.DataFrame, opts Options) ([][]table.Column, error) {
 	if len(frames) == 0 {
 		return nil, errors.New("there are no tables")
 	}
 	opts.KeepRare = true
-	first, err := FromFrame(frames[0], opts)
+	first, err := ToColumns(frames[0], opts)
 	if err != nil {
 		return nil, err
 	}
-	tables := [][]Column{first}
+	tables := [][]table.Column{first}
 	for i, df := range frames[1:] {
 		columns, err := alignWith(first, df, opts.Format)
 		if err != nil {
@@ -39,7 +43,7 @@ func Align(frames []dataframe.DataFrame, opts Options) ([][]Column, error) {
 }
 
 // alignWith reads df like first, to which it adds any new labels.
-func alignWith(first []Column, df dataframe.DataFrame, f Format) ([]Column, error) {
+func alignWith(first []table.Column, df dataframe.DataFrame, f schema.Format) ([]table.Column, error) {
 	if df.Err != nil {
 		return nil, df.Err
 	}
@@ -47,48 +51,49 @@ func alignWith(first []Column, df dataframe.DataFrame, f Format) ([]Column, erro
 		return nil, errors.New("it has no rows")
 	}
 	names, types := df.Names(), df.Types()
-	f.Looks = map[string]Look{}
+	hints := schema.Hints(f)
+	hints.Looks = map[string]spelling.Look{}
 	for _, c := range first {
 		if !slices.Contains(names, c.Name) {
 			return nil, fmt.Errorf("it has no column %q", c.Name)
 		}
 		// Only what settles an ambiguity carries over.
-		f.Looks[c.Name] = Look{Number: NumberStyle{Comma: c.Look.Number.Comma}, Date: c.Look.Date, NAIsLabel: c.Look.NAIsLabel}
+		hints.Looks[c.Name] = spelling.Look{Number: spelling.NumberStyle{Comma: c.Look.Number.Comma}, Date: c.Look.Date, NAIsLabel: c.Look.NAIsLabel}
 	}
-	decoded, err := decodeAll(len(first), df.Nrow(), f, func(j int, cells []string, f Format) (Decoded, error) {
+	decoded, err := spelling.DecodeAll(len(first), df.Nrow(), hints, func(j int, cells []string, h spelling.Hints) (spelling.Decoded, error) {
 		c := &first[j]
 		kind := c.Kind
-		if least, most := bounds(c.Values); least > most {
-			kind = Auto // an empty column says nothing of its kind
+		if least, most := spelling.Bounds(c.Values); least > most {
+			kind = table.Auto // an empty column says nothing of its kind
 		}
 		at := slices.Index(names, c.Name)
-		return decodeSeries(df, at, cells, c.Name, types[at], kind, f)
+		return decodeSeries(df, at, cells, c.Name, types[at], kind.Reading(), h)
 	})
 	if err != nil {
 		return nil, err
 	}
 	columns := slices.Clone(first)
 	for j, d := range decoded {
-		columns[j].Values = first[j].adopt(d)
+		columns[j].Values = adopt(&first[j], d)
 	}
 	return columns, nil
 }
 
 // adopt returns another table's column in the terms of c.
-func (c *Column) adopt(d Decoded) []float64 {
-	if d.Kind != Category && (c.Kind == Number || c.Kind == Date) {
+func adopt(c *table.Column, d spelling.Decoded) []float64 {
+	if d.As != spelling.Text && (c.Kind == table.Number || c.Kind == table.Date) {
 		return d.Values
 	}
-	if d.Kind != Category {
-		d.Labels, d.Values = d.asLabels(c.Look.Number)
+	if d.As != spelling.Text {
+		d.Labels, d.Values = d.AsLabels(c.Look.Number)
 	}
-	index := newLabelIndex(c.Labels)
+	index := spelling.NewLabelIndex(c.Labels)
 	moved := make([]float64, len(d.Labels))
 	for i, label := range d.Labels {
 		if label == c.Look.Missing {
 			moved[i] = math.NaN()
-		} else if c.Kind != Identifier {
-			moved[i], c.Kind = float64(index.add(label)), Category
+		} else if c.Kind != table.Identifier {
+			moved[i], c.Kind = float64(index.Add(label)), table.Category
 		}
 	}
 	for row, v := range d.Values {
@@ -96,13 +101,13 @@ func (c *Column) adopt(d Decoded) []float64 {
 			d.Values[row] = moved[int(v)]
 		}
 	}
-	c.Labels = index.labels
+	c.Labels = index.Labels
 	return d.Values
 }
 
 // Like reads df in the terms of columns that are already known. Labels that
 // they lack get numbers past theirs.
-func Like(known []Column, df dataframe.DataFrame, f Format) ([]Column, error) {
+func Like(known []table.Column, df dataframe.DataFrame, f schema.Format) ([]table.Column, error) {
 	known = slices.Clone(known)
 	for j := range known {
 		known[j].Labels = slices.Clip(known[j].Labels)

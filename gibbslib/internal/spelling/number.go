@@ -1,4 +1,4 @@
-package table
+package spelling
 
 import (
 	"bytes"
@@ -53,7 +53,7 @@ func (n *numeral) scanPlain(text string, comma bool) bool {
 	i := 0
 	digits := func() int {
 		start := i
-		for ; i < len(text) && isDigit(text[i]); i++ {
+		for ; i < len(text) && IsDigit(text[i]); i++ {
 			mantissa = mantissa*10 + uint64(text[i]-'0')
 		}
 		return i - start
@@ -69,7 +69,7 @@ func (n *numeral) scanPlain(text string, comma bool) bool {
 		n.decimals = digits()
 	}
 	switch count := n.whole + n.decimals; {
-	case count == 0 || len(text) > maxDecimals:
+	case count == 0 || len(text) > MaxDecimals:
 		return false
 	case i == len(text) && count <= 15: // both are exact, so the quotient is correctly rounded
 		n.value = float64(mantissa) / math.Pow10(n.decimals)
@@ -130,16 +130,16 @@ func (n *numeral) scanDressed(text string, comma bool) bool {
 	return true
 }
 
-// parse reads a user's number, in this style or plain.
-func (s *NumberStyle) parse(text string) (float64, bool) {
+// Parse reads a user's number, in this style or plain.
+func (s *NumberStyle) Parse(text string) (float64, bool) {
 	var n numeral
 	ok := n.scan(text, s.Comma) || n.scan(text, false)
 	unit := strings.TrimSpace(n.suffix)
 	return n.value, ok && (unit == "" || unit == strings.TrimSpace(s.Suffix))
 }
 
-// append spells v with at most the given number of decimals.
-func (s *NumberStyle) append(dst []byte, v float64, decimals int) []byte {
+// Append spells v with at most the given number of decimals.
+func (s *NumberStyle) Append(dst []byte, v float64, decimals int) []byte {
 	size := math.Abs(v)
 	if s.Exponent != "" && (s.Scientific || size != 0 && size < 1e-4 || size >= 1e15) {
 		return s.appendScientific(dst, v)
@@ -149,7 +149,7 @@ func (s *NumberStyle) append(dst []byte, v float64, decimals int) []byte {
 		if v == 0 {
 			v = 0 // not -0
 		}
-		return s.appendDigits(dst, strconv.AppendFloat(buffer[:0], v, 'f', -1, 64))
+		return s.AppendDigits(dst, strconv.AppendFloat(buffer[:0], v, 'f', -1, 64))
 	}
 	// The usual case, several times faster than strconv: write the digits backwards.
 	scaled := uint64(math.Round(size * math.Pow10(decimals)))
@@ -170,7 +170,7 @@ func (s *NumberStyle) append(dst []byte, v float64, decimals int) []byte {
 		i--
 		buffer[i] = '-'
 	}
-	return s.appendDigits(dst, buffer[i:])
+	return s.AppendDigits(dst, buffer[i:])
 }
 
 func (s *NumberStyle) appendScientific(dst []byte, v float64) []byte {
@@ -180,7 +180,7 @@ func (s *NumberStyle) appendScientific(dst []byte, v float64) []byte {
 	if s.Scientific {
 		plain.MinDecimals = s.MinDecimals
 	}
-	dst = append(plain.appendDigits(dst, mantissa), s.Exponent...)
+	dst = append(plain.AppendDigits(dst, mantissa), s.Exponent...)
 	if s.BareExponent {
 		power, _ := strconv.Atoi(string(exponent))
 		return strconv.AppendInt(dst, int64(power), 10)
@@ -188,8 +188,8 @@ func (s *NumberStyle) appendScientific(dst []byte, v float64) []byte {
 	return append(dst, exponent...)
 }
 
-// appendDigits dresses a plain number such as -1234.5.
-func (s *NumberStyle) appendDigits(dst, plain []byte) []byte {
+// AppendDigits dresses a plain number such as -1234.5.
+func (s *NumberStyle) AppendDigits(dst, plain []byte) []byte {
 	negative, end := plain[0] == '-', ""
 	switch {
 	case negative && s.Minus == minusBrackets:
@@ -245,14 +245,14 @@ type numberReader struct {
 
 func newNumberReader(cells []string, comma bool) *numberReader {
 	// The unit must be the same throughout, or 5k would pass for 5.
-	units := tally{}
+	units := Tally{}
 	var n numeral
-	for _, cell := range sample(cells, 9) {
+	for _, cell := range Sample(cells, 9) {
 		if n.scan(cell, comma) {
 			units[n.suffix]++
 		}
 	}
-	return &numberReader{style: NumberStyle{Comma: comma, Suffix: units.commonest(), MinDecimals: maxDecimals}}
+	return &numberReader{style: NumberStyle{Comma: comma, Suffix: units.Commonest(), MinDecimals: MaxDecimals}}
 }
 
 func (r *numberReader) read(text string) (float64, bool) {

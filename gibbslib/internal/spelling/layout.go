@@ -1,4 +1,4 @@
-package table
+package spelling
 
 import (
 	"regexp"
@@ -39,7 +39,7 @@ func styleOf(text string, dayFirst bool) (style DateStyle, ok bool) {
 	var numbers []*string
 	named := false
 	for i, piece := range pieces {
-		if isDigit(piece[0]) {
+		if IsDigit(piece[0]) {
 			numbers = append(numbers, &pieces[i])
 		} else if layout := nameLayout(piece); layout != "" {
 			pieces[i], named = layout, named || layout[0] == 'J'

@@ -1,4 +1,4 @@
-package table
+package spelling
 
 import (
 	"bytes"
@@ -47,7 +47,8 @@ func (s *DateStyle) detail() int {
 	return detail
 }
 
-func (s *DateStyle) append(dst []byte, v float64) []byte {
+// Append spells v, which is seconds since the epoch or since midnight.
+func (s *DateStyle) Append(dst []byte, v float64) []byte {
 	seconds := math.Floor(v)
 	micros := int64(math.Round((v - seconds) * 1e6))
 	t := time.Unix(int64(seconds)+int64(s.Offset), micros*1000).UTC()
@@ -69,12 +70,13 @@ func (s *DateStyle) append(dst []byte, v float64) []byte {
 	return append(dst, s.Zone...)
 }
 
-func (s *DateStyle) parse(text string) (float64, bool) {
+// Parse reads text in exactly this style.
+func (s *DateStyle) Parse(text string) (float64, bool) {
 	text, ok := strings.CutSuffix(text, s.Zone)
 	if !ok {
 		return 0, false
 	}
-	if first, rest, ok := strings.Cut(text, ":"); ok && s.elapsed() && len(first) <= 4 && isDigits(first) {
+	if first, rest, ok := strings.Cut(text, ":"); ok && s.elapsed() && len(first) <= 4 && IsDigits(first) {
 		hours, _ := strconv.Atoi(first)
 		t, err := time.Parse(s.Layout[len("15:"):], rest)
 		return float64(int64(hours*3600+t.Minute()*60+t.Second())*1e6+int64(t.Nanosecond()/1000)) / 1e6, err == nil
@@ -89,10 +91,10 @@ func (s *DateStyle) parse(text string) (float64, bool) {
 	return float64(t.UnixMicro()-int64(s.Offset)*1e6) / 1e6, true
 }
 
-// parseAny reads a user's date in any layout. The order of day and month, and
+// ParseAny reads a user's date in any layout. The order of day and month, and
 // the zone unless the text has one, are those of s.
-func (s *DateStyle) parseAny(text string) (float64, bool) {
-	if v, ok := s.parse(text); ok {
+func (s *DateStyle) ParseAny(text string) (float64, bool) {
+	if v, ok := s.Parse(text); ok {
 		return v, true
 	}
 	style, ok := styleOf(text, s.dayFirst())
@@ -102,7 +104,7 @@ func (s *DateStyle) parseAny(text string) (float64, bool) {
 	if !ok || style.timeOnly() != s.timeOnly() {
 		return 0, false
 	}
-	return style.parse(text)
+	return style.Parse(text)
 }
 
 // dateReader reads the cells of one column, which may mix layouts and zones.
@@ -114,7 +116,7 @@ type dateReader struct {
 
 func (r *dateReader) read(text string) (v float64, ok bool) {
 	for i := 0; i < len(r.styles) && !ok; i++ {
-		v, ok = r.styles[i].parse(text)
+		v, ok = r.styles[i].Parse(text)
 	}
 	if !ok {
 		v, ok = r.learn(text)
@@ -130,7 +132,7 @@ func (r *dateReader) learn(text string) (float64, bool) {
 	if !ok || len(r.styles) > 0 && style.timeOnly() != r.styles[0].timeOnly() {
 		return 0, false
 	}
-	v, ok := style.parse(text)
+	v, ok := style.Parse(text)
 	if ok && len(r.styles) < 100 && !slices.Contains(r.styles, style) {
 		r.styles = append(r.styles, style)
 	}
@@ -139,7 +141,7 @@ func (r *dateReader) learn(text string) (float64, bool) {
 
 // finalStyle picks, of the most detailed styles, the one that writes the most cells as they were.
 func (r *dateReader) finalStyle(cells []string) (style DateStyle, mixedZones bool) {
-	cells = append(sample(cells, 100), r.longest)
+	cells = append(Sample(cells, 100), r.longest)
 	for _, cell := range cells {
 		r.learn(cell)
 	}
@@ -155,7 +157,7 @@ func (r *dateReader) finalStyle(cells []string) (style DateStyle, mixedZones boo
 	for _, s := range r.styles {
 		matches := 0
 		for _, cell := range cells {
-			if v, ok := s.parse(cell); ok && string(s.append(nil, v)) == cell {
+			if v, ok := s.Parse(cell); ok && string(s.Append(nil, v)) == cell {
 				matches++
 			}
 		}

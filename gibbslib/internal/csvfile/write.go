@@ -1,6 +1,7 @@
-package table
+package csvfile
 
 import (
+	"cmp"
 	"io"
 	"strconv"
 	"strings"
@@ -8,6 +9,10 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // lineWriter quotes as RFC 4180 does. Unlike a csv.Writer it appends to a
@@ -18,8 +23,8 @@ type lineWriter struct {
 	alone          bool // there is one column, so an empty cell would be an empty line
 }
 
-func newLineWriter(f Format, columns int) *lineWriter {
-	w := &lineWriter{separator: string(f.separator()), end: "\n", alone: columns == 1}
+func newLineWriter(f schema.Format, columns int) *lineWriter {
+	w := &lineWriter{separator: string(cmp.Or(f.Separator, ',')), end: "\n", alone: columns == 1}
 	if f.CRLF {
 		w.end = "\r\n"
 	}
@@ -59,7 +64,7 @@ func (w *lineWriter) finish(dst []byte, start int, last bool) []byte {
 }
 
 // AppendHeader appends what comes before the first row, which may be nothing.
-func AppendHeader(dst []byte, columns []Column, f Format) []byte {
+func AppendHeader(dst []byte, columns []table.Column, f schema.Format) []byte {
 	if f.BOM {
 		dst = utf8.AppendRune(dst, '\uFEFF')
 	}
@@ -78,33 +83,33 @@ func AppendHeader(dst []byte, columns []Column, f Format) []byte {
 }
 
 // AppendRows appends a line for each row. Many goroutines may call it at once.
-func AppendRows(dst []byte, columns []Column, f Format, b Block) []byte {
+func AppendRows(dst []byte, columns []table.Column, f schema.Format, b table.Block) []byte {
 	w := newLineWriter(f, len(columns))
 	for i := range b.Rows {
 		for j, v := range b.Values[i*len(columns) : (i+1)*len(columns)] {
-			dst = w.finish(columns[j].appendText(dst, v, b.First+int64(i), b.Seed), len(dst), j == len(columns)-1)
+			dst = w.finish(columns[j].AppendText(dst, v, b.First+int64(i), b.Seed), len(dst), j == len(columns)-1)
 		}
 	}
 	return dst
 }
 
-// WriteFrame writes a dataframe in a format. It rounds nothing, and writes text as it is.
-func WriteFrame(out io.Writer, df dataframe.DataFrame, f Format) error {
+// Write writes a dataframe in a format. It rounds nothing, and writes text as it is.
+func Write(out io.Writer, df dataframe.DataFrame, f schema.Format) error {
 	if df.Err != nil {
 		return df.Err
 	}
 	if err := f.Validate(); err != nil {
 		return err
 	}
-	columns := make([]Column, df.Ncol())
+	columns := make([]table.Column, df.Ncol())
 	for j, name := range df.Names() {
-		columns[j] = Column{Name: name, Look: f.Looks[name]}
+		columns[j] = table.Column{Name: name, Look: f.Looks[name]}
 	}
 	w := newLineWriter(f, len(columns))
 	buffer := AppendHeader(nil, columns, f)
 	for i := range df.Nrow() {
 		for j := range columns {
-			buffer = w.finish(columns[j].Look.appendElement(buffer, df.Elem(i, j)), len(buffer), j == len(columns)-1)
+			buffer = w.finish(appendElement(buffer, &columns[j].Look, df.Elem(i, j)), len(buffer), j == len(columns)-1)
 		}
 		if len(buffer) >= 1<<16 {
 			if _, err := out.Write(buffer); err != nil {
@@ -117,18 +122,18 @@ func WriteFrame(out io.Writer, df dataframe.DataFrame, f Format) error {
 	return err
 }
 
-func (l *Look) appendElement(dst []byte, e series.Element) []byte {
+func appendElement(dst []byte, l *spelling.Look, e series.Element) []byte {
 	switch t := e.Type(); {
 	case e.IsNA():
 		return append(dst, l.Missing...)
 	case t == series.Float:
-		return l.Number.append(dst, e.Float(), maxDecimals)
+		return l.Number.Append(dst, e.Float(), spelling.MaxDecimals)
 	case t == series.Int:
 		n, _ := e.Int() // fails only when missing
 		var digits [20]byte
-		return l.Number.appendDigits(dst, strconv.AppendInt(digits[:0], int64(n), 10))
+		return l.Number.AppendDigits(dst, strconv.AppendInt(digits[:0], int64(n), 10))
 	case t == series.Bool:
-		return append(dst, l.spell(e.Float() == 1)...)
+		return append(dst, l.Spell(e.Float() == 1)...)
 	}
 	return append(dst, e.String()...)
 }

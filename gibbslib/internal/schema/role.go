@@ -1,10 +1,13 @@
-package table
+package schema
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/lexicon"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 )
 
 // A Role is what the text at the top of a column looks like.
@@ -19,10 +22,10 @@ const (
 
 // RoleOf compares the first cell of a column with the cells below it.
 func RoleOf(cell string, below []string) Role {
-	below = slices.DeleteFunc(slices.Clone(below), isPlaceholder)
-	value, missing := IsValue(cell)
+	below = slices.DeleteFunc(slices.Clone(below), spelling.IsPlaceholder)
+	value, missing := spelling.IsValue(cell)
 	switch {
-	case emailPattern.MatchString(cell):
+	case spelling.EmailPattern.MatchString(cell):
 		return LikeData
 	case value || missing || slices.Contains(below, cell):
 		return LikeEither
@@ -30,13 +33,13 @@ func RoleOf(cell string, below []string) Role {
 		return LikeName
 	case len(below) == 0:
 		return LikeEither
-	case isKnownName(cell) && share(below, isKnownName) > 0:
+	case isKnownName(cell) && spelling.Share(below, isKnownName) > 0:
 		return LikeData
 	case breaksHabit(cell, below) || isClosedSet(below):
 		return LikeName
 	}
 	for _, like := range []func(string) bool{hasDigits(2), isFullName} {
-		if like(cell) && share(below, like) >= 0.5 && signalOf(cell) == silent {
+		if like(cell) && spelling.Share(below, like) >= 0.5 && lexicon.SignalOf(cell) == lexicon.Silent {
 			return LikeData
 		}
 	}
@@ -46,9 +49,9 @@ func RoleOf(cell string, below []string) Role {
 // isColumnName reports whether text is a letter, or is made of words that
 // name columns. "Home town" is not enough, or "Kansas City" would be.
 func isColumnName(text string) bool {
-	w := splitWords(text)
+	w := lexicon.Split(text)
 	return len(text) == 1 && len(w) == 1 || len(w) > 0 && !hasDigits(2)(text) && !slices.ContainsFunc(w, func(word string) bool {
-		return signalOf(word) == silent && !nameParts[word] && word != "email"
+		return lexicon.SignalOf(word) == lexicon.Silent && !lexicon.NameParts[word] && word != "email"
 	})
 }
 
@@ -61,19 +64,19 @@ func breaksHabit(cell string, below []string) bool {
 		}
 	}
 	habits := []func(string) bool{
-		starts(unicode.IsUpper), starts(unicode.IsLower), hasDigits(1), emailPattern.MatchString, isSentence,
+		starts(unicode.IsUpper), starts(unicode.IsLower), hasDigits(1), spelling.EmailPattern.MatchString, isSentence,
 		func(text string) bool { return text == strings.ToUpper(text) },
 		func(text string) bool { return text != strings.ToUpper(text) },
 		func(text string) bool { return !strings.ContainsAny(text, "_?") },
 	}
-	return slices.ContainsFunc(habits, func(habit func(string) bool) bool { return !habit(cell) && share(below, habit) == 1 })
+	return slices.ContainsFunc(habits, func(habit func(string) bool) bool { return !habit(cell) && spelling.Share(below, habit) == 1 })
 }
 
 // isClosedSet reports whether the cells repeat so much that a new one would be a surprise.
 func isClosedSet(cells []string) bool {
-	counts := tally{}
+	counts := spelling.Tally{}
 	for _, cell := range cells {
 		counts[cell]++
 	}
-	return share(cells, func(cell string) bool { return counts[cell] == 1 }) <= 0.05
+	return spelling.Share(cells, func(cell string) bool { return counts[cell] == 1 }) <= 0.05
 }

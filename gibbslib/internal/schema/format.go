@@ -1,0 +1,74 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// Format is how a file is written. The zero value is plain CSV.
+type Format struct {
+	Separator         rune // 0 means a comma
+	NoHeader          bool
+	CRLF              bool // lines end as on Windows
+	BOM               bool // the file starts with a byte-order mark
+	TrailingSeparator bool // every line ends with a separator
+
+	// These settle columns that can be read both ways, such as 01/02/2024 and 1.234.
+	DayFirst, MonthFirst       bool
+	DecimalComma, DecimalPoint bool
+
+	Looks map[string]spelling.Look // by column name
+}
+
+// Validate reports whether f can be written. Call it on a Format from an untrusted source.
+func (f Format) Validate() error {
+	switch {
+	case strings.ContainsRune("\"\r\n\uFFFD", f.Separator) || !utf8.ValidRune(f.Separator):
+		return fmt.Errorf("%q cannot be a separator", f.Separator)
+	case f.DayFirst && f.MonthFirst:
+		return errors.New("dates cannot be both day first and month first")
+	case f.DecimalComma && f.DecimalPoint:
+		return errors.New("the decimal mark cannot be both a comma and a point")
+	}
+	for name, look := range f.Looks {
+		if err := look.Validate(); err != nil {
+			return fmt.Errorf("column %q: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// IsMissing reports whether a cell of the named column, as the file spells it, has no value.
+func (f Format) IsMissing(column, cell string) bool {
+	look := f.Looks[column]
+	return look.IsMissing(cell)
+}
+
+// Hints returns what f says of a table's spelling.
+func Hints(f Format) spelling.Hints {
+	return spelling.Hints{
+		Separator: f.Separator, Looks: f.Looks,
+		DayFirst: f.DayFirst, MonthFirst: f.MonthFirst,
+		DecimalComma: f.DecimalComma, DecimalPoint: f.DecimalPoint,
+	}
+}
+
+// CheckKinds reports a user's kinds that do not fit a table with these columns.
+func CheckKinds(kinds map[string]table.Kind, names []string) error {
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("a kind is set for column %q, which the table does not have", name)
+		}
+		if kinds[name] > table.Identifier {
+			return fmt.Errorf("column %q: unknown kind %d", name, kinds[name])
+		}
+	}
+	return nil
+}

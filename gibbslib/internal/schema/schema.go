@@ -1,0 +1,68 @@
+// Package schema decides what each column is: an amount, a date, a category or
+// an identifier. It goes by the column's values and its name.
+package schema
+
+import (
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// Settle returns a column's kind: the given one if its values allow that, and
+// otherwise the one that they and its name point to.
+func Settle(name string, d spelling.Decoded, given table.Kind) table.Kind {
+	c := &table.Column{Name: name, Look: d.Look, Values: d.Values, Labels: d.Labels}
+	switch {
+	case allows(d, given):
+		return given
+	case d.As == spelling.Dates:
+		return table.Date
+	case d.As == spelling.Numbers:
+		return numberKind(c, d.Cells)
+	case d.IsEmpty():
+		return table.Number
+	}
+	if _, private := FormOf(name, c.Labels, c.LabelCounts()); private {
+		return table.Identifier
+	}
+	return table.Category
+}
+
+// allows reports whether d can be a column of the kind.
+func allows(d spelling.Decoded, kind table.Kind) bool {
+	switch {
+	case kind == table.Auto:
+		return false
+	case kind == table.Date && d.As == spelling.Numbers:
+		style, _ := compactDates(d.Values)
+		return style.Layout != "" && !slices.ContainsFunc(d.Values, isFraction)
+	}
+	return kind.Reading() == spelling.Text || kind.Reading() == d.As || d.IsEmpty()
+}
+
+// NewColumn settles d and makes it a column of that kind. An Identifier still
+// holds its real values, as labels or as numbers, for package disguise to take out.
+func NewColumn(name string, d spelling.Decoded, given table.Kind) table.Column {
+	c := table.Column{Name: name, Kind: Settle(name, d, given), Look: d.Look, Note: d.Look.Note, Values: d.Values, Labels: d.Labels}
+	switch {
+	case d.As == spelling.Text:
+	case c.Kind == table.Number:
+		c.Precision = spelling.NumberPrecision(c.Values, c.Look.Number.Exponent != "")
+		c.Least, c.Most = spelling.ExactBounds(d.Cells)
+	case c.Kind == table.Date:
+		if d.As == spelling.Numbers {
+			c.Look.Date, c.Values = compactDates(c.Values)
+		}
+		c.Precision = spelling.DatePrecision(c.Values, c.Look.Date)
+	case c.Kind == table.Category || !canCountAbove(d):
+		c.Labels, c.Values = d.AsLabels(c.Look.Number)
+	}
+	return c
+}
+
+// canCountAbove reports whether d holds numbers that leave a float64 room for as many larger ones.
+func canCountAbove(d spelling.Decoded) bool {
+	_, most := spelling.Bounds(d.Values)
+	return d.Cells == nil && most < spelling.ExactBelow/2
+}
