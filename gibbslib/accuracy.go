@@ -3,6 +3,7 @@ package gibbslib
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -31,9 +32,10 @@ func accuracyOf(c judge.Contest) Accuracy {
 // Adversary trains a random forest and boosted trees to tell synthetic rows from
 // real ones, and returns the better one's five-fold accuracy. The real rows
 // should be ones that the generator never saw. It takes equally many rows of
-// each table, at most 8,000, and leaves identifiers out.
-func Adversary(ctx context.Context, real, synthetic dataframe.DataFrame, seed uint64) (Accuracy, error) {
-	tables, err := alignForJudging(real, synthetic)
+// each table, at most 8,000, and leaves identifiers out. The real table's
+// Format, if one is given, says what the columns are.
+func Adversary(ctx context.Context, real, synthetic dataframe.DataFrame, seed uint64, format ...Format) (Accuracy, error) {
+	tables, err := alignForJudging(format, real, synthetic)
 	if err != nil {
 		return Accuracy{}, err
 	}
@@ -45,9 +47,10 @@ func Adversary(ctx context.Context, real, synthetic dataframe.DataFrame, seed ui
 }
 
 // Copies returns the share of other's rows that equal a row of train in every
-// column but the identifiers.
-func Copies(train, other dataframe.DataFrame) (float64, error) {
-	tables, err := alignForJudging(train, other)
+// column but the identifiers. The Format of train, if one is given, says what
+// the columns are.
+func Copies(train, other dataframe.DataFrame, format ...Format) (float64, error) {
+	tables, err := alignForJudging(format, train, other)
 	if err != nil {
 		return 0, err
 	}
@@ -55,8 +58,14 @@ func Copies(train, other dataframe.DataFrame) (float64, error) {
 }
 
 // alignForJudging reads tables in the terms of the first, without their identifiers.
-func alignForJudging(frames ...dataframe.DataFrame) ([][]table.Column, error) {
-	tables, err := frame.Align(frames, frame.Options{})
+func alignForJudging(format []Format, frames ...dataframe.DataFrame) ([][]table.Column, error) {
+	var opts frame.Options
+	if len(format) > 1 {
+		return nil, fmt.Errorf("give one format, that of the first table, not %d", len(format))
+	} else if len(format) == 1 {
+		opts.Format = format[0]
+	}
+	tables, err := frame.Align(frames, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -35,8 +35,15 @@ var (
 type CellError = spelling.CellError
 
 // Format is what a dataframe cannot hold of a file: its Separator, whether it
-// has NoHeader, its line ends, and how each column spells numbers, dates and
-// missing values. ReadCSV returns it, for WriteCSV and Fit to write alike.
+// has NoHeader, its line ends, how each column spells numbers, dates and
+// missing values, and the Kinds of the columns, by name. ReadCSV returns it.
+// Pass it on with the table, or with any part of it, so that every call takes
+// the columns for the same kinds and writes them alike.
+//
+// The table may change meanwhile. A column that is new, renamed or no longer
+// fits its kind is recognised afresh. An Identifier stays one as long as it
+// keeps its name.
+//
 // The zero value is plain CSV. Its method IsMissing(column, cell) finds the
 // gaps in a table that was read Verbatim.
 type Format = schema.Format
@@ -57,7 +64,7 @@ type ReadOptions struct {
 	// DecimalComma and DecimalPoint say how to read a column of numbers like 1.234.
 	DecimalComma, DecimalPoint bool
 
-	// Kinds overrides the kinds of columns, by name. Give Fit the same.
+	// Kinds overrides the kinds of columns, by name. The Format carries them on.
 	Kinds map[string]Kind
 
 	// Verbatim makes every column a string series that holds each cell exactly
@@ -65,7 +72,8 @@ type ReadOptions struct {
 	Verbatim bool
 }
 
-// ReadCSV reads a table, and returns beside it how it was written.
+// ReadCSV reads a table, and returns beside it how it was written and what
+// kind each column is, going by the whole file.
 //
 // Numbers become Int and Float series, true and false a Bool series, and
 // anything else, dates and codes such as 007 too, a String series. Missing

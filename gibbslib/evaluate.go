@@ -30,8 +30,8 @@ var tableNames = [3]string{"training", "holdout", "synthetic"}
 // EvaluateOptions steer Evaluate and EvaluateTable.
 type EvaluateOptions struct {
 	Seed     uint64
-	Format   Format          // from ReadCSV, of the real table
-	Kinds    map[string]Kind // overrides what columns are taken for, by name
+	Format   Format          // from ReadCSV: the real table's kinds and spellings
+	Kinds    map[string]Kind // overrides the Format's kinds, by name
 	Progress Progress
 }
 

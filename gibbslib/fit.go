@@ -33,8 +33,8 @@ const (
 type FitOptions struct {
 	Method   Method
 	Seed     uint64
-	Format   Format          // from ReadCSV, so that the model writes alike
-	Kinds    map[string]Kind // overrides what columns are taken for, by name
+	Format   Format          // from ReadCSV: the columns' kinds, and how to write them
+	Kinds    map[string]Kind // overrides the Format's kinds, by name
 	Progress Progress
 }
 

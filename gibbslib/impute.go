@@ -19,8 +19,8 @@ const MaxDraws = 1000
 // ImputeOptions steer Impute and ImputeDraws.
 type ImputeOptions struct {
 	Seed     uint64
-	Format   Format          // from ReadCSV: how the table spells its values
-	Kinds    map[string]Kind // overrides what columns are taken for, by name
+	Format   Format          // from ReadCSV: the columns' kinds and spellings
+	Kinds    map[string]Kind // overrides the Format's kinds, by name
 	Progress Progress
 }
 

@@ -9,6 +9,7 @@ import (
 )
 
 // Split shuffles the rows of df and sets the given share aside for testing.
+// The Format of df serves both parts.
 func Split(df dataframe.DataFrame, testShare float64, seed uint64) (train, test dataframe.DataFrame, err error) {
 	if df.Err != nil {
 		return df, df, df.Err

@@ -110,7 +110,7 @@ func (a *app) evaluate(ctx context.Context, paths []string, reading gibbslib.Rea
 	}
 	progress, finish := a.progress("evaluating")
 	defer finish()
-	opts.Kinds, opts.Progress = reading.Kinds, progress
+	opts.Progress = progress
 	if len(tables) == 1 {
 		e, err := gibbslib.EvaluateTable(ctx, tables[0], opts)
 		return e, about(paths[0], err)

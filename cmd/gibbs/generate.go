@@ -124,7 +124,7 @@ func (a *app) fit(ctx context.Context, path string, reading gibbslib.ReadOptions
 		return nil, err
 	}
 	progress, finish := a.progress("fitting")
-	opts.Format, opts.Kinds, opts.Progress = format, reading.Kinds, progress
+	opts.Format, opts.Progress = format, progress
 	model, err := gibbslib.Fit(ctx, df, opts)
 	finish()
 	if err != nil {

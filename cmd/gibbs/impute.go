@@ -38,7 +38,7 @@ It assumes that values are missing at random. The output is your real data, iden
 			return err
 		}
 		progress, finish := a.progress("imputing")
-		opts.Format, opts.Kinds, opts.Progress = format, reading.Kinds, progress
+		opts.Format, opts.Progress = format, progress
 		filled := make([]dataframe.DataFrame, 1)
 		if draws == 0 {
 			filled[0], err = gibbslib.Impute(ctx, df, opts)

@@ -26,7 +26,14 @@ const (
 // the chains after s sweeps. Two columns make one scatter plot, and up to ten a
 // pair plot. With no columns named, it draws them all. Of more than 40 states
 // it shows the first 20, where most happens, and 20 spread over the rest.
+//
+// It guesses the columns' kinds. For a table with a Format, use [Tables.Convergence].
 func Convergence(real dataframe.DataFrame, states []dataframe.DataFrame, columns ...string) *Figure {
+	return Tables{}.Convergence(real, states, columns...)
+}
+
+// Convergence is the function [Convergence] for tables of this format.
+func (t Tables) Convergence(real dataframe.DataFrame, states []dataframe.DataFrame, columns ...string) *Figure {
 	if len(states) == 0 {
 		return failed("no states to animate")
 	}
@@ -40,7 +47,7 @@ func Convergence(real dataframe.DataFrame, states []dataframe.DataFrame, columns
 	for _, s := range sweeps {
 		frames = append(frames, states[s])
 	}
-	vars, identifiers, err := variables(frames, columns)
+	vars, identifiers, err := variables(frames, columns, t.Format)
 	if err != nil {
 		return failed("%w", err)
 	}

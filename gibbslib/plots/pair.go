@@ -19,14 +19,21 @@ const maxPairColumns = 60
 // little, rare categories are pooled, and missing values have their own place
 // on the axis. Identifiers and free text are left out, and the legend says so.
 // The limit is 60 columns.
+//
+// It guesses the columns' kinds. For a table with a Format, use [Tables.Pair].
 func Pair(real dataframe.DataFrame, generated ...dataframe.DataFrame) *Figure {
+	return Tables{}.Pair(real, generated...)
+}
+
+// Pair is the function [Pair] for tables of this format.
+func (t Tables) Pair(real dataframe.DataFrame, generated ...dataframe.DataFrame) *Figure {
 	if len(generated) > 1 {
 		return failed("a pair plot takes one generated table, not %d", len(generated))
 	}
 	if real.Ncol() > maxPairColumns {
 		return failed("a pair plot takes at most %d columns, not %d; select some first", maxPairColumns, real.Ncol())
 	}
-	vars, identifiers, err := variables(append([]dataframe.DataFrame{real}, generated...), nil)
+	vars, identifiers, err := variables(append([]dataframe.DataFrame{real}, generated...), nil, t.Format)
 	if err != nil {
 		return failed("%w", err)
 	}

@@ -13,6 +13,8 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/gibbs/gibbs/gibbslib"
 )
 
 // gaussianFrame returns columns c0, c1... of correlated draws.
@@ -75,7 +77,7 @@ func TestEveryRowHasAPlace(t *testing.T) {
 	}
 	df := dataframe.New(series.New(amount, series.Float, "amount"), series.New(town, series.String, "town"),
 		series.New(count, series.Float, "count"), series.New(constant, series.Float, "constant"), series.New(empty, series.Float, "empty"))
-	vars, _, err := variables([]dataframe.DataFrame{df}, nil)
+	vars, _, err := variables([]dataframe.DataFrame{df}, nil, gibbslib.Format{})
 	if err != nil || len(vars) != 5 {
 		t.Fatalf("%d variables, error %v", len(vars), err)
 	}
@@ -110,7 +112,7 @@ func TestDatesAndIdentifiers(t *testing.T) {
 		for i := range 200 {
 			records = append(records, []string{start.Add(time.Duration(i) * c.step).Format(c.layout), fmt.Sprintf("u%d@example.org", i)})
 		}
-		vars, identifiers, err := variables([]dataframe.DataFrame{dataframe.LoadRecords(records)}, nil)
+		vars, identifiers, err := variables([]dataframe.DataFrame{dataframe.LoadRecords(records)}, nil, gibbslib.Format{})
 		if err != nil || len(vars) != 1 || !slices.Equal(identifiers, []string{"email"}) {
 			t.Fatalf("%d variables, identifiers %q, error %v", len(vars), identifiers, err)
 		}
@@ -122,7 +124,7 @@ func TestDatesAndIdentifiers(t *testing.T) {
 
 func TestAmbiguousDatesAreShownAsWritten(t *testing.T) {
 	df := dataframe.LoadRecords([][]string{{"day"}, {"01/02/2020"}, {"03/04/2020"}})
-	vars, _, err := variables([]dataframe.DataFrame{df, df}, nil)
+	vars, _, err := variables([]dataframe.DataFrame{df, df}, nil, gibbslib.Format{})
 	if err != nil || !slices.Equal(vars[0].axis.names, []string{"01/02/2020", "03/04/2020"}) {
 		t.Errorf("variables %v, error %v", vars, err)
 	}

@@ -10,10 +10,19 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
+	"github.com/gibbs/gibbs/gibbslib"
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
+
+// Tables draws the figures of tables whose Format is known, so that columns
+// are of the kinds that it settled and dates are read in its order:
+//
+//	plots.Tables{Format: format}.Pair(real, generated)
+type Tables struct {
+	Format gibbslib.Format // from ReadCSV, of the real table
+}
 
 // variable is one column of several tables, placed on a common axis.
 type variable struct {
@@ -28,8 +37,8 @@ const jitter = 0.7
 
 // variables converts the named columns of the frames, or all of the first's.
 // Identifiers have no distribution to show, so only their names are returned.
-func variables(frames []dataframe.DataFrame, names []string) (vars []variable, identifiers []string, err error) {
-	tables, err := aligned(frames, names)
+func variables(frames []dataframe.DataFrame, names []string, format gibbslib.Format) (vars []variable, identifiers []string, err error) {
+	tables, err := aligned(frames, names, format)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -72,7 +81,7 @@ func variables(frames []dataframe.DataFrame, names []string) (vars []variable, i
 	return vars, identifiers, nil
 }
 
-func aligned(frames []dataframe.DataFrame, names []string) ([][]table.Column, error) {
+func aligned(frames []dataframe.DataFrame, names []string, format gibbslib.Format) ([][]table.Column, error) {
 	frames = slices.Clone(frames)
 	for i, df := range frames {
 		which := "the generated table"
@@ -101,7 +110,7 @@ func aligned(frames []dataframe.DataFrame, names []string) ([][]table.Column, er
 		}
 	}
 	// Dates that can be read either way round are shown as written, not guessed at.
-	opts := frame.Options{Kinds: map[string]table.Kind{}}
+	opts := frame.Options{Format: format, Kinds: map[string]table.Kind{}}
 	for {
 		tables, err := frame.Align(frames, opts)
 		var cell *spelling.CellError

@@ -1,6 +1,7 @@
 package csvfile
 
 import (
+	"context"
 	"errors"
 	"io"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/schema"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -22,17 +24,16 @@ type Options struct {
 	Verbatim bool // every cell stays text
 }
 
-// Read returns the table in r, and how it was written.
+// Read returns the table in r, with how it was written and what its columns are.
 func Read(r io.Reader, opts Options) (dataframe.DataFrame, schema.Format, error) {
 	t, decoded, err := readColumns(r, opts)
 	if err != nil {
 		return dataframe.DataFrame{Err: err}, schema.Format{}, err
 	}
-	t.format.Looks = make(map[string]spelling.Look, len(decoded))
+	t.settle(decoded, opts.Kinds)
 	types := make([]series.Type, len(decoded))
 	for j, d := range decoded {
-		d.Look.Unnamed = t.header[j] == "" && !t.format.NoHeader
-		t.format.Looks[t.names[j]], types[j] = d.Look, d.Look.Type
+		types[j] = d.Look.Type
 		if opts.Verbatim {
 			decoded[j], types[j] = spelling.Decoded{}, series.String
 		}
@@ -73,6 +74,20 @@ func readColumns(r io.Reader, opts Options) (*file, []spelling.Decoded, error) {
 		cell.Line = t.lines[cell.Row]
 	}
 	return t, decoded, err
+}
+
+// settle puts each column's look and kind in the file's format.
+func (t *file) settle(decoded []spelling.Decoded, given map[string]table.Kind) {
+	kinds := make([]table.Kind, len(decoded))
+	_ = parallel.Each(context.Background(), len(decoded), func(j int) error { // no job fails
+		decoded[j].Look.Unnamed = t.header[j] == "" && !t.format.NoHeader
+		kinds[j] = schema.Settle(t.names[j], decoded[j], given[t.names[j]])
+		return nil
+	})
+	t.format.Looks, t.format.Kinds = map[string]spelling.Look{}, map[string]table.Kind{}
+	for j, name := range t.names {
+		t.format.Looks[name], t.format.Kinds[name] = decoded[j].Look, kinds[j]
+	}
 }
 
 // carrier hands gota one value after another without allocating. gota takes

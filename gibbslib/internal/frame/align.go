@@ -63,7 +63,7 @@ func alignWith(first []table.Column, df dataframe.DataFrame, f schema.Format) ([
 	decoded, err := spelling.DecodeAll(len(first), df.Nrow(), hints, func(j int, cells []string, h spelling.Hints) (spelling.Decoded, error) {
 		c := &first[j]
 		kind := c.Kind
-		if least, most := spelling.Bounds(c.Values); least > most {
+		if least, most := spelling.Bounds(c.Values); least > most && kind != table.Identifier {
 			kind = table.Auto // an empty column says nothing of its kind
 		}
 		at := slices.Index(names, c.Name)

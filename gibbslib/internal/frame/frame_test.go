@@ -12,6 +12,8 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/schema"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 	"github.com/gibbs/gibbs/gibbslib/internal/tabletest"
 )
@@ -72,6 +74,14 @@ func TestToColumnsErrors(t *testing.T) {
 		if _, err := frame.ToColumns(test.df, frame.Options{Kinds: test.kinds}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestCompactDatesKeepTheirKindInAnyPart(t *testing.T) {
+	format := schema.Format{Looks: map[string]spelling.Look{"id": {Type: series.Int}}, Kinds: map[string]table.Kind{"id": table.Date}}
+	columns, err := frame.ToColumns(dataframe.New(series.New([]int{20240131}, series.Int, "id")), frame.Options{Format: format})
+	if err != nil || columns[0].Kind != table.Date || columns[0].Text(columns[0].Values[0]) != "20240131" {
+		t.Errorf("got %v, %v", columns, err)
 	}
 }
 

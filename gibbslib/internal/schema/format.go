@@ -8,11 +8,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-gota/gota/series"
+
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// Format is how a file is written. The zero value is plain CSV.
+// Format is how a file is written, and what its columns are. The zero value is plain CSV.
 type Format struct {
 	Separator         rune // 0 means a comma
 	NoHeader          bool
@@ -24,7 +26,9 @@ type Format struct {
 	DayFirst, MonthFirst       bool
 	DecimalComma, DecimalPoint bool
 
-	Looks map[string]spelling.Look // by column name
+	// Both are by column name, and may name columns that a table no longer has.
+	Looks map[string]spelling.Look
+	Kinds map[string]table.Kind // as settled on the whole file
 }
 
 // Validate reports whether f can be written. Call it on a Format from an untrusted source.
@@ -40,6 +44,15 @@ func (f Format) Validate() error {
 	for name, look := range f.Looks {
 		if err := look.Validate(); err != nil {
 			return fmt.Errorf("column %q: %w", name, err)
+		}
+	}
+	return validateKinds(f.Kinds)
+}
+
+func validateKinds(kinds map[string]table.Kind) error {
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		if kinds[name] > table.Identifier {
+			return fmt.Errorf("column %q: unknown kind %d", name, kinds[name])
 		}
 	}
 	return nil
@@ -60,15 +73,23 @@ func Hints(f Format) spelling.Hints {
 	}
 }
 
+// KindIn returns the kind that f has for a column that is now a series of type t, or Auto.
+// Any values can pass for labels, so only the type shows that a category has become something else.
+func KindIn(f Format, name string, t series.Type) table.Kind {
+	look, known := f.Looks[name]
+	retyped := known && t != look.Type && t != series.String // a table read verbatim is all strings
+	if retyped && f.Kinds[name] == table.Category {
+		return table.Auto
+	}
+	return f.Kinds[name]
+}
+
 // CheckKinds reports a user's kinds that do not fit a table with these columns.
 func CheckKinds(kinds map[string]table.Kind, names []string) error {
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		if !slices.Contains(names, name) {
 			return fmt.Errorf("a kind is set for column %q, which the table does not have", name)
 		}
-		if kinds[name] > table.Identifier {
-			return fmt.Errorf("column %q: unknown kind %d", name, kinds[name])
-		}
 	}
-	return nil
+	return validateKinds(kinds)
 }

@@ -31,19 +31,26 @@ func Settle(name string, d spelling.Decoded, given table.Kind) table.Kind {
 
 // allows reports whether d can be a column of the kind.
 func allows(d spelling.Decoded, kind table.Kind) bool {
-	switch {
-	case kind == table.Auto:
-		return false
-	case kind == table.Date && d.As == spelling.Numbers:
-		style, _ := compactDates(d.Values)
-		return style.Layout != "" && !slices.ContainsFunc(d.Values, isFraction)
+	as := kind.Reading()
+	return as != spelling.Any && (as == spelling.Text || as == d.As || d.IsEmpty())
+}
+
+// asDates reads d as dates if it holds numbers such as 20240131.
+func asDates(d spelling.Decoded) spelling.Decoded {
+	if d.As == spelling.Numbers && !slices.ContainsFunc(d.Values, isFraction) {
+		if style, dates := compactDates(d.Values); style.Layout != "" {
+			d.As, d.Look.Date, d.Values = spelling.Dates, style, dates
+		}
 	}
-	return kind.Reading() == spelling.Text || kind.Reading() == d.As || d.IsEmpty()
+	return d
 }
 
 // NewColumn settles d and makes it a column of that kind. An Identifier still
 // holds its real values, as labels or as numbers, for package disguise to take out.
 func NewColumn(name string, d spelling.Decoded, given table.Kind) table.Column {
+	if given == table.Date {
+		d = asDates(d)
+	}
 	c := table.Column{Name: name, Kind: Settle(name, d, given), Look: d.Look, Note: d.Look.Note, Values: d.Values, Labels: d.Labels}
 	switch {
 	case d.As == spelling.Text:
@@ -51,9 +58,8 @@ func NewColumn(name string, d spelling.Decoded, given table.Kind) table.Column {
 		c.Precision = spelling.NumberPrecision(c.Values, c.Look.Number.Exponent != "")
 		c.Least, c.Most = spelling.ExactBounds(d.Cells)
 	case c.Kind == table.Date:
-		if d.As == spelling.Numbers {
-			c.Look.Date, c.Values = compactDates(c.Values)
-		}
+		d = asDates(d)
+		c.Look, c.Values = d.Look, d.Values
 		c.Precision = spelling.DatePrecision(c.Values, c.Look.Date)
 	case c.Kind == table.Category || !canCountAbove(d):
 		c.Labels, c.Values = d.AsLabels(c.Look.Number)
