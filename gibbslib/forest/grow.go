@@ -1,6 +1,7 @@
 package forest
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -57,6 +58,9 @@ func (g *grower) below(n int) int { return int(g.source.Uint64() >> 32 * uint64(
 func (g *grower) grow(t int) tree {
 	g.source.Seed(g.Seed, uint64(t))
 	g.drawRows(t)
+	if g.Task == Distribution { // partition keeps them in order, rising or falling
+		slices.SortFunc(g.samples, func(a, b sample) int { return cmp.Compare(a.y, b.y) })
+	}
 	g.spare = slices.Grow(g.spare[:0], len(g.samples))[:len(g.samples)]
 	g.nodes, g.values, g.gains = append(g.nodes[:0], 0), g.values[:0], make([]float64, g.width)
 	g.spanStack = append(g.spanStack[:0], g.spans...)
@@ -79,6 +83,8 @@ func (g *grower) drawRows(t int) {
 	all, kept := slices.Grow(g.samples, len(g.y))[:len(g.y)], 0
 	for row, weight := range draws {
 		all[kept] = sample{uint32(row), uint32(weight), g.y[row]}
+		// This adds 1 if the row was drawn and 0 if not, so the next row overwrites an
+		// undrawn one. A branch here would be guessed wrongly for one row in three.
 		kept += int((uint32(weight) + 255) >> 8)
 	}
 	g.samples = all[:kept]

@@ -195,6 +195,7 @@ func (g *grower) encode(rows []sample, every int, low, high float64) (total uint
 	}
 	lanes = g.Task == Distribution || g.classes > 2
 	scale, classes := 1/(high-low), uint32(0)
+	rank, tiesEnd := 0.0, 0
 	for room := g.maxVoice; i < len(rows); i += every {
 		s := rows[i]
 		if room -= int(s.weight); room < 0 {
@@ -205,7 +206,12 @@ func (g *grower) encode(rows []sample, every int, low, high float64) (total uint
 		case !lanes:
 			packed = uint64(int64((s.y-low)*scale*wideTop))<<16 | 1
 		case g.Task == Distribution:
-			packed = cosines[uint8(int((s.y-low)*scale*255))]
+			// Half by value and half by rank in the node. Value alone cannot see into
+			// tight clusters, and rank alone not the gaps between them.
+			if i >= tiesEnd {
+				rank, tiesEnd = middleRank(rows, i)
+			}
+			packed = cosines[uint8(int((rank+float64((s.y-low)*scale))*127.5))]
 		default:
 			// Classes take corners as they appear. Past four they share them,
 			// and are told apart further down.
@@ -227,6 +233,22 @@ func (g *grower) encode(rows []sample, every int, low, high float64) (total uint
 	}
 	g.voters = voters
 	return total, lanes, len(voters) == len(rows)
+}
+
+// middleRank returns the rank, from 0 to 1, of the rows whose target equals that
+// of row i, and where they end. The rows are in order, rising or falling.
+func middleRank(rows []sample, i int) (rank float64, end int) {
+	start := i
+	for start > 0 && rows[start-1].y == rows[i].y {
+		start--
+	}
+	for end = i + 1; end < len(rows) && rows[end].y == rows[i].y; {
+		end++
+	}
+	if rank = float64(start+end) / float64(2*len(rows)); rows[0].y > rows[len(rows)-1].y {
+		rank = 1 - rank
+	}
+	return rank, end
 }
 
 // shift returns how many low bits of a rank the span's bins ignore.
