@@ -13,6 +13,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -22,25 +23,27 @@ var errNotArticle = errors.New("only the article's method has forests that predi
 // It predicts from a whole row, in the table's order, and ignores the column's
 // own value.
 func (m *Model) Forest(column string) (*forest.Forest, error) {
-	j := slices.IndexFunc(m.engine.Columns, func(c table.Column) bool { return c.Name == column })
-	switch {
-	case !m.engine.Article():
+	j := slices.IndexFunc(m.columns, func(c table.Column) bool { return c.Name == column })
+	switch article, ok := m.generator.(*generator.Article); {
+	case !ok:
 		return nil, errNotArticle
 	case j < 0:
 		return nil, fmt.Errorf("there is no column %q", column)
-	case m.engine.Forest(j) == nil:
+	case article.Forest(j) == nil:
 		return nil, fmt.Errorf("column %q never varies, so it has no forest", column)
+	default:
+		return article.Forest(j), nil
 	}
-	return m.engine.Forest(j), nil
 }
 
 // RSquared scores the forests of the article's method on held-out rows. It
 // returns the columns "column" and "R²", with a row for each number or date.
 func (m *Model) RSquared(ctx context.Context, test dataframe.DataFrame) (dataframe.DataFrame, error) {
-	if !m.engine.Article() {
+	article, ok := m.generator.(*generator.Article)
+	if !ok {
 		return failed(errNotArticle)
 	}
-	columns, err := frame.Like(m.engine.Columns, test, m.format)
+	columns, err := frame.Like(m.columns, test, m.format)
 	if err != nil {
 		return failed(fmt.Errorf("the test table: %w", err))
 	}
@@ -49,11 +52,11 @@ func (m *Model) RSquared(ctx context.Context, test dataframe.DataFrame) (datafra
 		x[j] = c.Values
 	}
 	names, scores := []string{}, []float64{}
-	for j, c := range m.engine.Columns {
-		if m.engine.Forest(j) == nil || c.Kind != Number && c.Kind != Date {
+	for j, c := range m.columns {
+		if article.Forest(j) == nil || c.Kind != Number && c.Kind != Date {
 			continue
 		}
-		guesses, err := m.engine.Forest(j).Predict(ctx, x)
+		guesses, err := article.Forest(j).Predict(ctx, x)
 		if err != nil {
 			return failed(err)
 		}

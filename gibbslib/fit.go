@@ -11,7 +11,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
-	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -42,8 +42,10 @@ type FitOptions struct {
 // from identifiers and rare labels, so keep it as private as the table.
 // It is safe for concurrent use.
 type Model struct {
-	engine *sweep.Model
-	format Format
+	generator generator.Generator
+	columns   []table.Column
+	format    Format
+	seed      uint64
 }
 
 // Fit learns how each column of df depends on the others. The same table and
@@ -56,11 +58,20 @@ func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, 
 	if err != nil {
 		return nil, err
 	}
-	engine, err := sweep.Fit(ctx, columns, opts.Method == Article, opts.Seed, opts.Progress)
+	return fit(ctx, opts.Method, generator.Job{Columns: columns, Seed: opts.Seed, Progress: opts.Progress}, opts.Format)
+}
+
+func fit(ctx context.Context, method Method, job generator.Job, format Format) (m *Model, err error) {
+	m = &Model{columns: job.Columns, format: format, seed: job.Seed}
+	if method == Article {
+		m.generator, err = generator.FitArticle(ctx, job)
+	} else {
+		m.generator, err = generator.FitDefault(ctx, job)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &Model{engine, opts.Format}, nil
+	return m, nil
 }
 
 func learnable(df dataframe.DataFrame, opts frame.Options) ([]table.Column, error) {
@@ -71,14 +82,14 @@ func learnable(df dataframe.DataFrame, opts frame.Options) ([]table.Column, erro
 }
 
 // Rows returns how many rows the model learned from.
-func (m *Model) Rows() int { return m.engine.Rows() }
+func (m *Model) Rows() int { return len(m.columns[0].Values) }
 
 // Columns says what each column was taken for, one row each: its name, its
 // kind, how many values are missing, and a note on anything done to it.
 func (m *Model) Columns() dataframe.DataFrame {
 	var names, kinds, notes []string
 	var missing []int
-	for _, c := range m.engine.Columns {
+	for _, c := range m.columns {
 		names, kinds, notes = append(names, c.Name), append(kinds, c.Kind.String()), append(notes, c.Note)
 		missing = append(missing, len(c.Values)-len(present(c.Values)))
 	}
@@ -93,16 +104,10 @@ func present(values []float64) []float64 { return slices.DeleteFunc(slices.Clone
 // rules the output keeps.
 func (m *Model) Notes() []string {
 	var notes []string
-	for _, c := range m.engine.Columns {
+	for _, c := range m.columns {
 		if c.Note != "" {
 			notes = append(notes, fmt.Sprintf("column %q: %s", c.Name, c.Note))
 		}
 	}
-	for _, rule := range m.engine.Rules {
-		notes = append(notes, "rule kept: "+rule.Describe(m.engine.Columns))
-	}
-	if m.engine.Article() {
-		notes = append(notes, "the article's method returns some real rows and no missing numbers: do not use it on private data")
-	}
-	return notes
+	return append(notes, m.generator.Notes()...)
 }

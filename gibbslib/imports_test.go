@@ -24,7 +24,10 @@ func TestImportsPointOneWay(t *testing.T) {
 
 // A stage knows none that comes after it, so it can be read and tested alone.
 func TestStagesImportOneWay(t *testing.T) {
-	stages := strings.Fields("internal/lexicon internal/spelling internal/table internal/schema internal/disguise internal/frame internal/csvfile")
+	var stages []string
+	for name := range strings.FieldsSeq("sweep population lexicon spelling table schema disguise frame csvfile rules recode conditional generator") {
+		stages = append(stages, "internal/"+name)
+	}
 	for i, stage := range stages {
 		refuseImports(t, "./"+stage, stages[i+1:])
 	}

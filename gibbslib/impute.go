@@ -9,7 +9,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
-	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -51,7 +51,7 @@ func impute(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeO
 	if err != nil {
 		return nil, err
 	}
-	fillings, err := sweep.Impute(ctx, columns, draws, opts.Seed, opts.Progress)
+	fillings, err := generator.Impute(ctx, generator.Job{Columns: columns, Seed: opts.Seed, Progress: opts.Progress}, draws)
 	if err != nil {
 		return nil, err
 	}

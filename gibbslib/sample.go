@@ -2,6 +2,7 @@ package gibbslib
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -9,7 +10,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/csvfile"
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
-	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -23,10 +24,10 @@ const (
 )
 
 // NoSweeps, as SampleOptions.Sweeps, asks for the chains as they start.
-const NoSweeps = sweep.NoSweeps
+const NoSweeps = generator.NoSweeps
 
 // MaxSweeps is far past any useful number, and stops a slip from running for ever.
-const MaxSweeps = sweep.MaxSweeps
+const MaxSweeps = generator.MaxSweeps
 
 // SampleOptions steer sampling. Row i depends on the model, these options and
 // i alone: not on the number of rows or of cores.
@@ -44,8 +45,8 @@ type SampleOptions struct {
 	Progress Progress
 }
 
-func (o SampleOptions) request() sweep.Request {
-	return sweep.Request{Seed: o.Seed, Sweeps: o.Sweeps, Independent: o.Init == Independent, Given: o.Given}
+func (o SampleOptions) request() generator.Request {
+	return generator.Request{Seed: o.Seed, Sweeps: o.Sweeps, Independent: o.Init == Independent, Given: o.Given}
 }
 
 func (p Progress) report(done, total int) {
@@ -60,8 +61,8 @@ func (m *Model) Sample(ctx context.Context, rows int, opts SampleOptions) (dataf
 	if rows > MaxRows {
 		return failed(fmt.Errorf("%d rows are more than the %d that a dataframe may hold: stream them with WriteCSV", rows, MaxRows))
 	}
-	all := table.Block{Values: make([]float64, 0, max(rows, 0)*len(m.engine.Columns)), Rows: rows, First: int64(opts.Start), Seed: opts.Seed}
-	err := sweep.Sample(ctx, m.engine, opts.request(), all.First, int64(rows),
+	all := table.Block{Values: make([]float64, 0, max(rows, 0)*len(m.columns)), Rows: rows, First: int64(opts.Start), Seed: opts.Seed}
+	err := generator.Sample(ctx, m.generator, opts.request(), all.First, int64(rows),
 		func(_ []float64, b table.Block) []float64 { return b.Values },
 		func(values []float64, done int64) error {
 			all.Values = append(all.Values, values...)
@@ -71,7 +72,7 @@ func (m *Model) Sample(ctx context.Context, rows int, opts SampleOptions) (dataf
 	if err != nil {
 		return failed(err)
 	}
-	return frame.FromBlock(m.engine.Columns, all), nil
+	return frame.FromBlock(m.columns, all), nil
 }
 
 func failed(err error) (dataframe.DataFrame, error) { return dataframe.DataFrame{Err: err}, err }
@@ -82,7 +83,7 @@ func failed(err error) (dataframe.DataFrame, error) { return dataframe.DataFrame
 func (m *Model) WriteCSV(ctx context.Context, w io.Writer, rows int, opts SampleOptions) error {
 	var header []byte
 	if opts.Start == 0 {
-		header = csvfile.AppendHeader(nil, m.engine.Columns, m.format)
+		header = csvfile.AppendHeader(nil, m.columns, m.format)
 	}
 	// The header waits for the first rows, so that a bad condition writes nothing.
 	write := func(text []byte) (err error) {
@@ -94,9 +95,9 @@ func (m *Model) WriteCSV(ctx context.Context, w io.Writer, rows int, opts Sample
 		header = nil
 		return err
 	}
-	err := sweep.Sample(ctx, m.engine, opts.request(), int64(opts.Start), int64(rows),
+	err := generator.Sample(ctx, m.generator, opts.request(), int64(opts.Start), int64(rows),
 		func(text []byte, b table.Block) []byte {
-			return csvfile.AppendRows(text[:0], m.engine.Columns, m.format, b)
+			return csvfile.AppendRows(text[:0], m.columns, m.format, b)
 		},
 		func(text []byte, done int64) error {
 			defer opts.Progress.report(int(done), rows)
@@ -112,10 +113,14 @@ func (m *Model) WriteCSV(ctx context.Context, w io.Writer, rows int, opts Sample
 // them after s sweeps. The default method shows none, because unfinished chains
 // have not passed its guard against copies.
 func (m *Model) History(ctx context.Context, rows int, opts SampleOptions) ([]dataframe.DataFrame, error) {
-	states, err := m.engine.History(ctx, opts.request(), int64(opts.Start), rows, opts.Progress)
+	article, ok := m.generator.(*generator.Article)
+	if !ok {
+		return nil, errors.New("only the article's method shows its chains, which pass no guard against copies: sample with each number of sweeps instead")
+	}
+	states, err := article.History(ctx, opts.request(), int64(opts.Start), rows, opts.Progress)
 	var frames []dataframe.DataFrame
 	for _, state := range states {
-		frames = append(frames, frame.FromBlock(m.engine.Columns, state))
+		frames = append(frames, frame.FromBlock(m.columns, state))
 	}
 	return frames, err
 }

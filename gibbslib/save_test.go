@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"io"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib"
 )
 
-const modelHead = "gibbs model\n\x00\x00\x00\x01"
+const modelHead = "gibbs model\n\x00\x00\x00\x02"
 
 func savedShop(t testing.TB, method gibbslib.Method, rows int) (*gibbslib.Model, []byte) {
 	df, format := frameOf(madeUp(shopHeader+",email", rows, func(r *rand.Rand) string {
@@ -51,14 +52,38 @@ func TestLoadedModelSamplesTheSameBytes(t *testing.T) {
 	}
 }
 
-// The files in testdata were saved by the first release of each format version.
-// They must never be saved again.
+// The files in testdata were saved by the first release of each format version,
+// beside 40 rows that they then gave. They must never be saved again.
 func TestReleasedModelFilesStillOpen(t *testing.T) {
-	for _, name := range []string{"v1-default", "v1-article"} {
-		path := filepath.Join("testdata", name)
-		if csvOf(t, ok(gibbslib.LoadFile(path+".model")), 40, gibbslib.SampleOptions{Seed: 1}) != string(ok(os.ReadFile(path+".csv"))) {
-			t.Errorf("%s no longer gives the rows that it gave", name)
+	paths := ok(filepath.Glob(filepath.Join("testdata", "v*-default.model")))
+	if len(paths) == 0 {
+		t.Fatal("there are no files")
+	}
+	for _, path := range paths {
+		model, then := ok(gibbslib.LoadFile(path)), string(ok(os.ReadFile(strings.TrimSuffix(path, "model")+"csv")))
+		now := csvOf(t, model, 4000, gibbslib.SampleOptions{Seed: 1})
+		if header, _, _ := strings.Cut(then, "\n"); !strings.HasPrefix(now, header+"\n") || cellsOf(now)[0][9] != "person1@example.com" {
+			t.Errorf("%s has lost its columns or its stand-ins", path)
 		}
+		checkShopRules(t, cellsOf(now))
+		before, _ := frameOf(then)
+		after, _ := frameOf(now)
+		for _, name := range []string{"fee", "net", "tax", "total"} {
+			if was := before.Col(name); math.Abs(after.Col(name).Mean()-was.Mean()) > 3*was.StdDev()/math.Sqrt(40) {
+				t.Errorf("%s: the mean of %s has moved", path, name)
+			}
+		}
+		var file bytes.Buffer
+		if err := model.Save(&file); err != nil || csvOf(t, ok(gibbslib.Load(&file)), 4000, gibbslib.SampleOptions{Seed: 1}) != now {
+			t.Errorf("%s differs once saved again, with the error %v", path, err)
+		}
+	}
+}
+
+func TestArticleGivesTheRowsOfItsFirstRelease(t *testing.T) {
+	path := filepath.Join("testdata", "v1-article")
+	if csvOf(t, ok(gibbslib.LoadFile(path+".model")), 40, gibbslib.SampleOptions{Seed: 1}) != string(ok(os.ReadFile(path+".csv"))) {
+		t.Error("the rows differ")
 	}
 }
 
@@ -72,7 +97,7 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		{string(file[:14]), "cut short"},
 		{string(file[:len(file)-1]), "cut short"},
 		{string(flipped), "damaged"},
-		{"gibbs model\n\x00\x00\x00\x02", "version 2"},
+		{"gibbs model\n\x00\x00\x00\x03", "version 3"},
 		{string(sealed([]byte("\xa1\x65Model\xa1\x67Columns\x9a\x7f\xff\xff\xff"))), "damaged"},
 	} {
 		if _, err := gibbslib.Load(strings.NewReader(c.file)); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -5,22 +5,16 @@ package rowhash
 import (
 	"math"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
-
-// Mix scrambles x. It is SplitMix64's output function.
-func Mix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
 
 // Add extends a row's hash, which starts at 0, by its next cell.
 func Add(hash uint64, v float64) uint64 {
 	if math.IsNaN(v) {
 		v = math.Inf(1)
 	}
-	return Mix(hash + 1 + math.Float64bits(v+0)) // adding 0 turns -0 into 0
+	return random.Mix(hash + 1 + math.Float64bits(v+0)) // adding 0 turns -0 into 0
 }
 
 // All returns the hash of every row, leaving identifiers out.

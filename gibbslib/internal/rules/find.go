@@ -8,14 +8,12 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 const (
-	// Crowd is how many rows must be alike to be a common case, and not one
-	// record entered more than once.
-	Crowd = 5
 	// MaxCodes is how many values a numeric column can have and still pass for
 	// a set of codes. With more, it is a measurement.
 	MaxCodes = 50
@@ -41,7 +39,7 @@ func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) (
 	for i, hash := range hashes {
 		if count := counts[hash]; count > 0 {
 			f.rows = append(f.rows, i)
-			if count < Crowd {
+			if count < population.Crowd {
 				counts[hash] = 0
 			}
 		}
@@ -81,10 +79,10 @@ func (f *finder) present(j int) []float64 {
 // rulesFrom returns the lookups and orders that have the given source.
 func (f *finder) rulesFrom(source int, targets []int) (found []Rule) {
 	keys := []forest.Column{f.ranked[source]}
-	for part := year; part <= hour && f.columns[source].Kind == table.Date; part++ {
+	for part := Year; part <= Hour && f.columns[source].Kind == table.Date; part++ {
 		keys = append(keys, forest.NewColumn(part.ofAll(&f.columns[source])))
 	}
-	seen := make([]int32, len(keys[whole].Levels))
+	seen := make([]int32, len(keys[Whole].Levels))
 	for _, target := range targets {
 		if target == source {
 			continue
@@ -150,28 +148,28 @@ func (f *finder) order(source, target int) (Rule, bool) {
 		return Rule{}, false
 	}
 	low, high := f.columns[source].Values, f.columns[target].Values
-	rule := Rule{Kind: Order, Target: target, Sources: []int{source}, Strict: true}
+	rule := Rule{Kind: Order, Target: target, Sources: []int{source}, Least: math.Inf(1)}
 	for _, i := range f.rows {
-		if high[i] < low[i] {
+		switch gap := high[i] - low[i]; {
+		case gap < 0:
 			return Rule{}, false
-		}
-		rule.Strict = rule.Strict && high[i] != low[i]
-		if gap := high[i] - low[i]; gap > rule.Offset {
-			rule.Offset = gap
+		case gap >= 0: // so neither is missing
+			rule.Least, rule.Most = min(rule.Least, gap), max(rule.Most, gap)
 		}
 	}
 	// A gap that is always small, such as a length of stay, is part of the rule.
-	if rule.Offset > (highs[len(highs)-1]-highs[0])/4 {
-		rule.Offset = 0
+	small := rule.Most > 0 && rule.Most <= (highs[len(highs)-1]-highs[0])/4
+	if !small {
+		rule.Most = math.Inf(1)
 	}
 	within := func(widest float64) func(i, other int) (known, holds bool) {
 		return func(i, other int) (known, holds bool) {
 			gap := high[other] - low[i]
-			return !math.IsNaN(gap + high[i]), gap <= widest && (gap > 0 || gap == 0 && !rule.Strict)
+			return !math.IsNaN(gap + high[i]), gap <= widest && (gap > 0 || gap == 0 && rule.Least == 0)
 		}
 	}
 	// In a short table, the small gap shows what the order alone cannot.
-	return rule, f.beyondChance(0, within(math.Inf(1))) || rule.Offset > 0 && f.beyondChance(2, within(rule.Offset))
+	return rule, f.beyondChance(0, within(math.Inf(1))) || small && f.beyondChance(2, within(rule.Most))
 }
 
 // beyondChance asks how often a rule would break if each row took its target

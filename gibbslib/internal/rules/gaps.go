@@ -25,11 +25,8 @@ func (f *finder) sharedGaps() (found []Rule) {
 	for j, pattern := range patterns {
 		group := groups[pattern]
 		logChance := -float64(len(group)-1) * combin.LogGeneralizedBinomial(float64(len(f.rows)), float64(gaps[j]))
-		// Any two are tied, as a row may be built in any order.
-		for _, other := range group {
-			if other < j && logChance <= f.limit {
-				found = append(found, Rule{Kind: Together, Target: j, Sources: []int{other}})
-			}
+		if last := len(group) - 1; j == group[last] && logChance <= f.limit {
+			found = append(found, Rule{Kind: Together, Target: j, Sources: group[:last]})
 		}
 	}
 	return found

@@ -1,12 +1,10 @@
-// Package rules finds exact relations that hold in every row of a table, and
-// keeps them true while a row changes.
+// Package rules finds exact relations that hold in every row of a table.
+// Package recode keeps them.
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,51 +16,57 @@ type Kind uint8
 
 // The forms. Each but Together binds only where all of the rule's cells are present.
 const (
-	Order    Kind = iota // target >= source, or > if Strict; by at most Offset, unless that is 0
+	Order    Kind = iota // target - source is from Least to Most, and never negative
 	Lookup               // the source's value determines the target's
 	Sum                  // target = Offset + the sources times their Weights
 	Product              // target = one source times the other
-	Together             // target is missing exactly where source is
+	Together             // target is missing exactly where each source is
 )
 
-// A Rule ties a target column to its sources. It is plain data, to be saved.
+// A Rule ties a target column to its sources.
 type Rule struct {
 	Kind    Kind
 	Target  int
 	Sources []int
-	Part    Part      `cbor:",omitempty"`
-	Strict  bool      `cbor:",omitempty"`
-	Weights []float64 `cbor:",omitempty"`
-	Offset  float64   `cbor:",omitempty"`
+
+	Part        Part      // of a Lookup
+	Least, Most float64   // of an Order
+	Weights     []float64 // of a Sum
+	Offset      float64
 }
+
+// Columns returns the sources and then the target.
+func (r Rule) Columns() []int { return append(r.Sources[:len(r.Sources):len(r.Sources)], r.Target) }
 
 // A Part is what a Lookup reads of its source: all of it, or a piece of a date.
 type Part uint8
 
+// The parts.
 const (
-	whole Part = iota
-	year
-	month
-	dayOfMonth
-	weekday
-	hour
+	Whole Part = iota
+	Year
+	Month
+	DayOfMonth
+	Weekday
+	Hour
 )
 
 var partNames = [...]string{"", "the year of ", "the month of ", "the day of ", "the weekday of ", "the hour of "}
 
-func (p Part) of(c *table.Column, v float64) float64 {
-	if p == whole || math.IsNaN(v) {
+// Of returns this part of a value of c.
+func (p Part) Of(c *table.Column, v float64) float64 {
+	if p == Whole || math.IsNaN(v) {
 		return v
 	}
 	t := time.Unix(int64(math.Floor(v))+int64(c.Look.Date.Offset), 0).UTC()
 	y, m, d := t.Date()
-	return float64([...]int{year: y, month: int(m), dayOfMonth: d, weekday: int(t.Weekday()), hour: t.Hour()}[p])
+	return float64([...]int{Year: y, Month: int(m), DayOfMonth: d, Weekday: int(t.Weekday()), Hour: t.Hour()}[p])
 }
 
 func (p Part) ofAll(c *table.Column) []float64 {
 	values := make([]float64, len(c.Values))
 	for i, v := range c.Values {
-		values[i] = p.of(c, v)
+		values[i] = p.Of(c, v)
 	}
 	return values
 }
@@ -74,10 +78,13 @@ func (r Rule) Describe(columns []table.Column) string {
 	case r.Kind == Lookup:
 		return partNames[r.Part] + source + " determines " + target
 	case r.Kind == Together:
+		for _, j := range r.Sources[1:] {
+			source += ", " + columns[j].Name
+		}
 		return source + " and " + target + " are missing together"
 	case r.Kind == Product:
 		return target + " = " + source + " × " + columns[r.Sources[1]].Name
-	case r.Kind == Order && r.Strict:
+	case r.Kind == Order && r.Least > 0:
 		return target + " > " + source
 	case r.Kind == Order:
 		return target + " >= " + source
@@ -99,23 +106,38 @@ func (r Rule) Describe(columns []table.Column) string {
 	return target + " = " + strings.ReplaceAll(strings.Join(terms, " + "), " + -", " - ")
 }
 
-// Validate checks a rule from an untrusted file against its table.
-func (r Rule) Validate(columns []table.Column) error {
-	outside := func(j int) bool {
-		return j < 0 || j >= len(columns) || (r.Kind == Sum || r.Kind == Product) && columns[j].Kind == table.Category
+// Balances reports whether a row meets a Sum or a Product, or lacks a cell of it.
+func (r Rule) Balances(row []float64) bool {
+	sum, slack := r.sum(row)
+	return !(math.Abs(sum-row[r.Target]) > slack)
+}
+
+// Solve returns the value of column j that meets a Sum or a Product, given the
+// rest of the row. It is not finite if a cell is missing or a divisor is 0.
+func (r Rule) Solve(row []float64, j int) float64 {
+	switch {
+	case j == r.Target:
+		sum, _ := r.sum(row)
+		return sum
+	case r.Kind == Product:
+		return row[r.Target] / row[r.Sources[0]+r.Sources[1]-j]
 	}
-	if r.Kind > Together || r.Part > hour || outside(r.Target) || len(r.Sources) == 0 || slices.ContainsFunc(r.Sources, outside) ||
-		r.Kind == Sum && len(r.Weights) != len(r.Sources) || r.Kind == Product && len(r.Sources) != 2 {
-		return errors.New("a rule is malformed")
+	rest, weight := row[r.Target]-r.Offset, 0.0
+	for k, f := range r.Sources {
+		if f == j {
+			weight = r.Weights[k]
+		} else {
+			rest -= float64(r.Weights[k] * row[f])
+		}
 	}
-	return nil
+	return rest / weight
 }
 
 // sum returns the right side of a Sum or a Product, and the error that floating point may add.
 func (r Rule) sum(row []float64) (value, slack float64) {
 	if r.Kind == Product {
 		value = float64(row[r.Sources[0]] * row[r.Sources[1]])
-		return value, 1e-14 * math.Abs(value)
+		return value, 1e-13 * math.Abs(value)
 	}
 	value = r.Offset
 	for k, j := range r.Sources {
@@ -123,5 +145,5 @@ func (r Rule) sum(row []float64) (value, slack float64) {
 		value += term
 		slack += math.Abs(term)
 	}
-	return value, 1e-14 * (slack + math.Abs(r.Offset))
+	return value, 1e-13 * (slack + math.Abs(r.Offset))
 }

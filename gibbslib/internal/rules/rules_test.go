@@ -5,15 +5,18 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// found describes the rules of a numeric table whose columns are a, b, c and so on.
-func found(t *testing.T, rows int, row func() []float64) (described []string) {
-	var columns []table.Column
+const seed = 1
+
+// find makes a table whose columns are a, b, c and so on, and returns it with its
+// rules. The columns are numbers, but for the first ones if kinds are given.
+func find(t *testing.T, rows int, row func() []float64, kinds ...table.Kind) (columns []table.Column, all []rules.Rule) {
 	for range rows {
 		for j, v := range row() {
 			if j == len(columns) {
@@ -21,6 +24,9 @@ func found(t *testing.T, rows int, row func() []float64) (described []string) {
 			}
 			columns[j].Values = append(columns[j].Values, v)
 		}
+	}
+	for j, kind := range kinds {
+		columns[j].Kind = kind
 	}
 	var ranked []forest.Column
 	for _, c := range columns {
@@ -30,6 +36,12 @@ func found(t *testing.T, rows int, row func() []float64) (described []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return columns, all
+}
+
+// found describes the rules that find returns.
+func found(t *testing.T, rows int, row func() []float64, kinds ...table.Kind) (described []string) {
+	columns, all := find(t, rows, row, kinds...)
 	for _, rule := range all {
 		described = append(described, rule.Describe(columns))
 	}
@@ -37,7 +49,7 @@ func found(t *testing.T, rows int, row func() []float64) (described []string) {
 }
 
 func TestFindsEachKind(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 0))
+	var r *rand.Rand
 	cents := func() float64 { return float64(r.IntN(10000) - 5000) }
 	gappy := func(v float64, share float64) float64 {
 		if r.Float64() < share {
@@ -48,39 +60,40 @@ func TestFindsEachKind(t *testing.T) {
 	for want, row := range map[string]func() []float64{
 		"a determines b":               func() []float64 { a := r.IntN(12); return []float64{float64(a), gappy(float64(a*a%7), 0.2)} },
 		"a and b are missing together": func() []float64 { a := gappy(cents(), 0.04); return []float64{a, 0*a + cents()} },
-		"b >= a":                       func() []float64 { a := cents(); return []float64{a, a + float64(r.IntN(9))} },
+		"a, c and d are missing together": func() []float64 {
+			a := gappy(cents(), 0.04)
+			return []float64{a, gappy(cents(), 0.04), 0*a + cents(), 0*a + cents()}
+		},
+		"b >= a": func() []float64 { a := cents(); return []float64{a, a + float64(r.IntN(9))} },
 		"d = a + b - c": func() []float64 {
 			a, b, c := cents(), 2*cents(), 3*cents()
 			return []float64{a / 100, b / 100, c / 100, (a + b - c) / 100}
 		},
 		"c = b × a":        func() []float64 { a, b := float64(1+r.IntN(6)), cents(); return []float64{a, b / 100, a * b / 100} },
 		"b = -2 × a + 100": func() []float64 { a := cents(); return []float64{a, 100 - 2*a} },
-		"c = a + b": func() []float64 {
-			a, b := cents(), 2*cents()
-			return []float64{gappy(a, 0.6), gappy(b, 0.6), gappy(a+b, 0.6), gappy(cents(), 0.5)}
-		},
 	} {
-		if got := found(t, 400, row); !slices.Equal(got, []string{want}) {
+		r = rand.New(rand.NewPCG(seed, 0))
+		if got := found(t, 2000, row); !slices.Equal(got, []string{want}) {
 			t.Errorf("found %q, want %q", got, want)
 		}
 	}
 }
 
 func TestIndependentColumnsYieldNoRule(t *testing.T) {
-	for seed := range uint64(300) {
-		r := rand.New(rand.NewPCG(seed, 0))
+	for trial := range uint64(300) {
+		r := rand.New(rand.NewPCG(seed, trial))
 		got := found(t, 3+r.IntN(80), func() []float64 {
 			return []float64{r.Float64(), 0.9 + r.Float64(), float64(r.IntN(2)), float64(r.IntN(20) / 19), float64(r.IntN(20) / 19), float64(r.IntN(25)), 7}
 		})
 		if len(got) > 0 {
-			t.Errorf("seed %d: found %q", seed, got)
+			t.Errorf("trial %d: found %q", trial, got)
 		}
 	}
 }
 
 func TestRepeatedRecordsAreNoEvidence(t *testing.T) {
 	for _, repeats := range []int{3, 8} {
-		r, n := rand.New(rand.NewPCG(1, 0)), 0
+		r, n := rand.New(rand.NewPCG(seed, 0)), 0
 		var record []float64
 		got := found(t, 600, func() []float64 {
 			if n++; n%repeats == 1 {
@@ -95,25 +108,77 @@ func TestRepeatedRecordsAreNoEvidence(t *testing.T) {
 }
 
 func TestASmallGapShowsAnOrderInFewRows(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 0))
+	r := rand.New(rand.NewPCG(seed, 0))
 	got := found(t, 12, func() []float64 { a := r.IntN(900); return []float64{float64(a), float64(a + 1 + r.IntN(5))} })
 	if !slices.Equal(got, []string{"b > a"}) {
 		t.Errorf("found %q", got)
 	}
 }
 
-func TestADateTakesItsNeighboursAlong(t *testing.T) {
-	const day = 86400
-	date := table.Column{Kind: table.Date}
-	keeper := rules.NewKeeper([]rules.Rule{
-		{Kind: rules.Order, Target: 1, Sources: []int{0}, Offset: 3 * day},
-		{Kind: rules.Order, Target: 2, Sources: []int{1}, Offset: 3 * day},
-	}, []table.Column{date, date, date}, false)
-	row := []float64{50 * day, 1 * day, 3 * day}
-	if !keeper.Move(row, make([]bool, 3), 0, 0) || !slices.Equal(row, []float64{50 * day, 51 * day, 53 * day}) {
-		t.Errorf("the row became %v", row)
+func TestAnOrderKnowsItsGaps(t *testing.T) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	for _, c := range []struct{ least, widest, most float64 }{{0, 8, 8}, {2, 5, 5}, {3, 903, math.Inf(1)}} {
+		_, got := find(t, 400, func() []float64 {
+			a := float64(r.IntN(1000))
+			return []float64{a, a + c.least + (c.widest-c.least)*float64(r.IntN(5))/4}
+		})
+		if len(got) != 1 || got[0].Kind != rules.Order || got[0].Least != c.least || got[0].Most != c.most {
+			t.Errorf("gaps of %v to %v: found %+v", c.least, c.widest, got)
+		}
 	}
-	if keeper.Move([]float64{50 * day, 1 * day, 3 * day}, []bool{false, false, true}, 0, 0) {
-		t.Error("a date moved away from a fixed one")
+}
+
+func TestAPartOfADateCanBeAKey(t *testing.T) {
+	for want, part := range map[string]func(time.Time) int{
+		"the year of a determines b":    time.Time.Year,
+		"the month of a determines b":   func(d time.Time) int { return int(d.Month()) },
+		"the day of a determines b":     time.Time.Day,
+		"the weekday of a determines b": func(d time.Time) int { return int(d.Weekday()) },
+		"the hour of a determines b":    time.Time.Hour,
+	} {
+		r := rand.New(rand.NewPCG(seed, 0))
+		got := found(t, 400, func() []float64 {
+			date := r.Int64N(2e8)
+			return []float64{float64(date), float64(part(time.Unix(date, 0).UTC()) % 3)}
+		}, table.Date)
+		if !slices.Equal(got, []string{want}) {
+			t.Errorf("found %q, want %q", got, want)
+		}
+	}
+}
+
+func TestRowsThatACrowdSharesAreEvidence(t *testing.T) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	got := found(t, 200, func() []float64 { a := r.IntN(4); return []float64{float64(a), float64(10 + a%2)} })
+	if !slices.Equal(got, []string{"a determines b"}) {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestOneRecordsGapsAreNoRule(t *testing.T) {
+	r, n := rand.New(rand.NewPCG(seed, 0)), 0
+	got := found(t, 50, func() []float64 {
+		if n++; n <= 4 {
+			return []float64{math.NaN(), math.NaN(), 0.5}
+		}
+		return []float64{r.Float64(), r.Float64(), r.Float64()}
+	})
+	if len(got) > 0 {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestASumShowsInAFewCompleteRows(t *testing.T) {
+	r, n := rand.New(rand.NewPCG(seed, 0)), 0
+	got := found(t, 1000, func() []float64 {
+		a, b := float64(r.IntN(2000)-1000), float64(r.IntN(3000)-1500)
+		row := []float64{a, b, a + b}
+		if n++; n > 15 {
+			row[r.IntN(3)] = math.NaN()
+		}
+		return row
+	})
+	if !slices.Equal(got, []string{"c = a + b"}) {
+		t.Errorf("found %q", got)
 	}
 }

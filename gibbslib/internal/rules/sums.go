@@ -41,7 +41,8 @@ func (f *finder) sums(ctx context.Context, varied []int) ([]Rule, error) {
 		}
 		rows, gapless = filled, gapless+1
 	}
-	slices.SortStableFunc(numbers[:gapless], bySpread)
+	// A rule that reads a column with gaps binds in fewer rows, so those come last.
+	slices.SortStableFunc(numbers[:gapless], func(a, b int) int { return cmp.Or(gaps[a]-gaps[b], bySpread(a, b)) })
 	found, err := f.eliminate(ctx, numbers[:gapless], rows)
 	if found = append(products, found...); gapless < len(numbers) {
 		// The columns left out can still be part of a plain sum of two.

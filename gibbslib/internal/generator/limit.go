@@ -1,12 +1,13 @@
-package sweep
+package generator
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -37,7 +38,7 @@ func (l limit) allows(v float64) bool {
 		case "<":
 			ok = v < c.value
 		default:
-			ok = same(v, c.value)
+			ok = v == c.value || math.IsNaN(v) && math.IsNaN(c.value)
 		}
 		if !ok {
 			return false
@@ -59,27 +60,35 @@ func (l limit) pinned() (float64, bool) {
 func (l limit) String() string {
 	texts := make([]string, len(l))
 	for k, c := range l {
-		texts[k] = fmt.Sprintf("%q", c.text)
+		texts[k] = c.text
 	}
-	return strings.Join(texts, " and ")
+	return quoteAll(texts)
+}
+
+func quoteAll(conditions []string) string {
+	quoted := make([]string, len(conditions))
+	for k, text := range conditions {
+		quoted[k] = fmt.Sprintf("%q", text)
+	}
+	return strings.Join(quoted, " and ")
 }
 
 // parseLimits reads conditions such as "sex=Female", "age>=65" and "income=".
-func (m *Model) parseLimits(conditions []string) ([]limit, error) {
-	limits := make([]limit, len(m.scales))
+func parseLimits(scales []*conditional.Scale, conditions []string) ([]limit, error) {
+	limits := make([]limit, len(scales))
 	for _, text := range conditions {
-		j, c, err := m.parseCondition(text)
+		j, c, err := parseCondition(scales, text)
 		if err != nil {
 			return nil, fmt.Errorf("condition %q: %w", text, err)
 		}
 		limits[j] = append(limits[j], c)
 	}
 	for j, l := range limits {
-		s := &m.scales[j]
+		s := scales[j]
 		v, pinned := l.pinned()
 		switch {
-		case len(l) == 0 || slices.ContainsFunc(s.ranked.Levels, l.allows):
-		case !pinned || math.IsNaN(v) || !l.allows(v) || !s.inRange(v) || m.keeper.Keyed(j):
+		case len(l) == 0 || slices.ContainsFunc(s.Ranked.Levels, l.allows):
+		case !pinned || math.IsNaN(v) || !l.allows(v) || !inRange(s, v):
 			return nil, fmt.Errorf("no value of column %q in the training table meets %s", s.Name, l)
 		case s.Round(v) != v:
 			return nil, fmt.Errorf("%s is finer than the precision of column %q: the nearest value is %s", l, s.Name, s.Text(s.Round(v)))
@@ -90,14 +99,14 @@ func (m *Model) parseLimits(conditions []string) ([]limit, error) {
 
 // parseCondition looks for a column's name first, since both names and labels
 // may hold operators, as in "income=>50K".
-func (m *Model) parseCondition(text string) (j int, c comparison, err error) {
+func parseCondition(scales []*conditional.Scale, text string) (j int, c comparison, err error) {
 	j, c.text = -1, text
 	var value string
-	for f, column := range m.Columns {
+	for f, column := range scales {
 		rest, named := strings.CutPrefix(strings.TrimSpace(text), strings.TrimSpace(column.Name))
 		rest = strings.TrimSpace(rest)
 		k := slices.IndexFunc(operators, func(operator string) bool { return strings.HasPrefix(rest, operator) })
-		if named && k >= 0 && (j < 0 || len(column.Name) > len(m.Columns[j].Name)) {
+		if named && k >= 0 && (j < 0 || len(column.Name) > len(scales[j].Name)) {
 			j, c.operator, value = f, operators[k], rest[len(operators[k]):]
 		}
 	}
@@ -108,7 +117,7 @@ func (m *Model) parseCondition(text string) (j int, c comparison, err error) {
 		}
 		return j, c, fmt.Errorf("there is no column %q", strings.TrimSpace(text[:end]))
 	}
-	s := &m.scales[j]
+	s := scales[j]
 	if c.value, err = s.Parse(value); err != nil {
 		return j, c, err
 	}
@@ -118,47 +127,25 @@ func (m *Model) parseCondition(text string) (j int, c comparison, err error) {
 	return j, c, err
 }
 
-// choosePeers returns the training rows that stand for the conditions, and
-// whether they all meet them. If few do, the nearest others join them, so that
-// the output does not hang on a handful of people.
-func (m *Model) choosePeers(limits []limit) (peers []int32, allMeet bool) {
-	distance := make([]float64, m.rows)
-	for j, l := range limits {
-		if len(l) > 0 {
-			s := &m.scales[j]
-			gaps := s.distancesTo(l)
-			for i, level := range s.ranked.Ranks {
-				distance[i] += gaps[level]
-			}
-		}
-	}
-	peers = slices.DeleteFunc(sequence(m.rows), func(i int32) bool { return distance[i] > 0 })
-	const fewest = 30
-	if len(peers) >= min(fewest, m.rows) {
-		return peers, true
-	}
-	peers = sequence(m.rows)
-	slices.SortFunc(peers, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(distance[a], distance[b]), cmp.Compare(hash(uint64(a)), hash(uint64(b))))
-	})
-	return peers[:min(m.rows, fewest+int(math.Sqrt(float64(m.rows))))], false
+// inRange reports whether v lies between two of the column's values.
+func inRange(s *conditional.Scale, v float64) bool {
+	levels := s.Ranked.Levels[s.First:]
+	return len(levels) > 0 && v >= levels[0] && v <= levels[len(levels)-1]
 }
 
-// distancesTo returns, by level, how far it is from meeting a limit: 0 if it
-// does, the gap in normal scores for a number, and a wide gap otherwise.
-func (s *scale) distancesTo(l limit) []float64 {
-	const far = 3
-	gaps := make([]float64, len(s.score))
-	for level, v := range s.ranked.Levels {
-		for k, c := range l {
-			switch {
-			case l[k : k+1].allows(v):
-			case !s.ordered() || math.IsNaN(v+c.value) || c.operator == "!=":
-				gaps[level] += far
-			default:
-				gaps[level] += 1e-9 + math.Abs(float64(s.score[level]-s.score[s.ranked.Rank(c.value)]))
-			}
-		}
+// restrict returns the conditional of column j within the limit. A chain whose
+// draws keep falling outside takes one of the allowed values.
+func (l limit) restrict(t *conditional.Table, j int, free sweep.Conditional, allowed []float64) sweep.Conditional {
+	const tries = 8
+	if len(l) == 0 {
+		return free
 	}
-	return gaps
+	if v, pinned := l.pinned(); pinned {
+		return sweep.Each(func(c *sweep.Chains, i int32) { t.Set(c, i, j, v) })
+	}
+	outside := func(c *sweep.Chains, i int32) bool { return !l.allows(c.Row(i)[j]) }
+	attempts := append(sweep.Sweep{free}, slices.Repeat(sweep.Sweep{sweep.Where{Wanted: outside, Conditional: free}}, tries-1)...)
+	return append(attempts, sweep.Where{Wanted: outside, Conditional: sweep.Each(func(c *sweep.Chains, i int32) {
+		t.Set(c, i, j, allowed[c.Streams[i].Below(len(allowed))])
+	})})
 }

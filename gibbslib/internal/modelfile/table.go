@@ -1,6 +1,3 @@
-// Package modelfile declares the saved form of a table. Its field names are the
-// keys in a model file, so they never change. If a field is renamed elsewhere,
-// a conversion here stops compiling, and the format stays as it is.
 package modelfile
 
 import (

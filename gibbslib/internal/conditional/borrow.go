@@ -1,0 +1,86 @@
+package conditional
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+)
+
+// glance is the most donors of a pool that one draw looks at.
+const glance = 32
+
+// Draw implements sweep.Conditional. Each chain's draw is independent of the others'.
+func (d *Donors) Draw(c *sweep.Chains, active []int32) {
+	d.descend(c, active)
+	for _, i := range active {
+		pool := d.pool(c.Leaves[i])
+		d.borrow(c, i, pool, c.Streams[i].Below(len(pool)))
+	}
+}
+
+// Dealt is Donors for chains that together stand for the training rows. It deals
+// donors out like cards: a chain takes one that the chains before it used least.
+// Shares then stay near the table's, and no donor weighs more than another.
+type Dealt struct{ *Donors }
+
+// Draw implements sweep.Conditional.
+func (d Dealt) Draw(c *sweep.Chains, active []int32) {
+	d.descend(c, active)
+	c.Uses = slices.Grow(c.Uses[:0], d.table.Rows())[:d.table.Rows()]
+	clear(c.Uses)
+	for _, i := range active {
+		pool := d.pool(c.Leaves[i])
+		k := c.Streams[i].Below(len(pool))
+		best, least := k, c.Uses[pool[k]]
+		for n := min(len(pool), glance) - 1; n > 0 && least > 0; n-- {
+			if k++; k == len(pool) {
+				k = 0
+			}
+			if uses := c.Uses[pool[k]]; uses < least {
+				best, least = k, uses
+			}
+		}
+		c.Uses[pool[best]]++
+		d.borrow(c, i, pool, best)
+	}
+}
+
+// descend works out each chain's trend, and then its leaf.
+func (d *Donors) descend(c *sweep.Chains, active []int32) {
+	for _, i := range active {
+		levels := c.RowLevels(i)
+		levels[c.Width] = d.trend.at(levels)
+	}
+	descend(d.Forest, c, active)
+}
+
+// borrow gives chain i a cell after that of the pool's kth donor.
+func (d *Donors) borrow(c *sweep.Chains, i int32, pool []int32, k int) {
+	own, r := d.table.Scales[d.column], &c.Streams[i]
+	level := own.Ranked.Ranks[pool[k]]
+	if !own.InBody(level) {
+		c.Set(i, d.column, own.Ranked.Levels[own.exact[level]], own.exact[level])
+		return
+	}
+	score := float64(d.residuals[pool[k]] + d.along(c.RowLevels(i)[c.Width]))
+	score += float64(d.blur(pool, k) * (2*r.Uniform() - 1))
+	d.table.Set(c, i, d.column, own.fromBody(score, level, r))
+}
+
+// blur returns how far the kth donor's normal score may move: as far as the second
+// nearest in its pool. Otherwise many draws from a small pool would pile up on
+// its few donors' values. One width for all would smear a pool that has clusters.
+func (d *Donors) blur(pool []int32, k int) float64 {
+	const widest, crowded = 0.25, 4 * glance
+	if len(pool) > crowded {
+		return 0
+	}
+	nearest, second := widest, widest
+	for n, row := range pool {
+		if gap := math.Abs(float64(d.residuals[row] - d.residuals[pool[k]])); n != k && gap < second {
+			nearest, second = min(nearest, gap), max(nearest, gap)
+		}
+	}
+	return second
+}

@@ -1,0 +1,120 @@
+package generator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
+	"github.com/gibbs/gibbs/gibbslib/internal/recode"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+)
+
+// Default is the method that learns a table's population, and not its members.
+type Default struct {
+	seed      uint64
+	scales    []*conditional.Scale // of the table's own columns
+	structure *recode.Structure
+	guard     *guard
+	whole     *sampler // learned from all rows, for requests without conditions
+}
+
+// FitDefault learns a table. It returns an error rather than a generator that would bend a column.
+func FitDefault(ctx context.Context, job Job) (*Default, error) {
+	scales, err := newScales(ctx, job.Columns)
+	if err != nil {
+		return nil, err
+	}
+	d := &Default{seed: job.Seed, scales: scales, guard: newGuard(job.Columns, scales)}
+	found, err := rules.Find(ctx, job.Columns, rankedOf(scales))
+	if err != nil {
+		return nil, err
+	}
+	d.structure = recode.NewStructure(job.Columns, rankedOf(scales), found, population.FewestCodeRows)
+	err = parallel.Each(ctx, len(scales), func(j int) error {
+		var keyRows int32
+		if d.structure.Keyed(j) {
+			keyRows = population.FewestCodeRows
+		}
+		scales[j].Smooth(d.guard.repeats, keyRows)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if job.Done == nil {
+		return d, d.fitUntilTrue(ctx, job.Progress)
+	}
+	if slices.ContainsFunc(job.Done.First, func(j int) bool { return j < 0 || j >= len(scales) }) {
+		return nil, errors.New("its columns do not match the table")
+	}
+	d.guard.tolerance = job.Done.Tolerance
+	d.whole, err = d.newSampler(ctx, lesson{first: job.Done.First, done: job.Done})
+	return d, err
+}
+
+// Notes implements Generator.
+func (d *Default) Notes() (notes []string) {
+	for _, s := range d.scales {
+		if s.Population != nil && s.Population.Strays > 0 {
+			notes = append(notes, fmt.Sprintf("column %q: %s far from all the others, and not imitated", s.Name, countValues(s.Population.Strays)))
+		}
+	}
+	for _, rule := range d.structure.Rules {
+		notes = append(notes, "rule kept: "+rule.Describe(d.structure.Columns))
+	}
+	return notes
+}
+
+func countValues(n int) string {
+	if n == 1 {
+		return "1 value is"
+	}
+	return fmt.Sprintf("%d values are", n)
+}
+
+// Work implements Generator.
+func (d *Default) Work() Work {
+	return Work{Revision: Revision, Trees: encodeAll(d.whole.openingForests, false), First: d.whole.first, Tolerance: d.guard.tolerance}
+}
+
+func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
+	sweeps, err := r.sweeps(0) // the opening is already a draw from the population
+	if err != nil {
+		return nil, err
+	}
+	if r.Independent {
+		return nil, errors.New("only the article's method can start from independent columns")
+	}
+	s := d.whole
+	if len(r.Given) > 0 {
+		if s, err = d.samplerGiven(ctx, r.Given); err != nil {
+			return nil, err
+		}
+	}
+	// A batch holds a multiple of the donors, so that they go round evenly.
+	const fewestRows, mostRows = 4096, 1 << 16
+	p := &plan{Request: r, sweeps: []sweep.Sweep{s.opening}, width: len(s.table.Scales), visible: len(d.scales), real: d.guard.stops}
+	p.batch = min((fewestRows+s.rows-1)/s.rows*s.rows, mostRows)
+	p.valid = func(c *sweep.Chains, i int32) bool {
+		row := c.Row(i)
+		for j, l := range s.limits {
+			if !l.allows(row[j]) {
+				return false
+			}
+		}
+		return d.structure.Holds(row)
+	}
+	if sweeps > 0 {
+		redraw, err := s.fullConditionals(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p.sweeps = append(p.sweeps, slices.Repeat([]sweep.Sweep{redraw}, sweeps)...)
+	}
+	return p, nil
+}

@@ -1,0 +1,104 @@
+package generator
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
+)
+
+// samplerGiven learns the rows that meet some conditions.
+//
+// Trees miss weak dependences, so those of the whole table would pull the output
+// toward it. The conditioned columns are drawn first, and the rest follow them.
+func (d *Default) samplerGiven(ctx context.Context, conditions []string) (*sampler, error) {
+	limits, err := parseLimits(d.scales, conditions)
+	if err != nil {
+		return nil, err
+	}
+	l := lesson{limits: limits, allowed: make([][]float64, len(limits)), peers: d.choosePeers(limits)}
+	var ranges []int
+	for j, limit := range limits {
+		s := d.scales[j]
+		if v, pinned := limit.pinned(); pinned {
+			if d.structure.Keyed(j) && !slices.Contains(s.Values, v) && !math.IsNaN(v) {
+				return nil, fmt.Errorf("no value of column %q in the training table meets %s", s.Name, limit)
+			}
+			l.first = append(l.first, j)
+		} else if len(limit) > 0 {
+			if l.allowed[j] = freshWithin(s, limit); len(l.allowed[j]) == 0 {
+				return nil, fmt.Errorf("too few rows meet %s: a value of column %q there would be someone's own", limit, s.Name)
+			}
+			ranges = append(ranges, j)
+		}
+	}
+	l.first = slices.Concat(l.first, ranges, d.whole.first)
+	return d.newSampler(ctx, l)
+}
+
+// freshWithin returns values of a column's population that meet a limit.
+func freshWithin(s *conditional.Scale, l limit) (values []float64) {
+	const draws = 4000
+	rows := slices.DeleteFunc(random.Sequence(len(s.Values)), func(i int32) bool { return !l.allows(s.Values[i]) })
+	r := random.Stream(0)
+	for k := range draws {
+		if v := s.Fresh(rows[k*len(rows)/draws], &r); l.allows(v) {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// choosePeers marks the training rows that stand for the conditions. If few meet
+// them, the nearest others join, so that the output does not hang on a handful of people.
+func (d *Default) choosePeers(limits []limit) []bool {
+	const enough, topUp, plenty = 100, 200, 50_000
+	distance := make([]float64, len(d.scales[0].Values))
+	for j, l := range limits {
+		if len(l) > 0 {
+			gaps := distancesTo(d.scales[j], l)
+			for i, level := range d.scales[j].Ranked.Ranks {
+				distance[i] += gaps[level]
+			}
+		}
+	}
+	rows := slices.DeleteFunc(random.Sequence(len(distance)), func(i int32) bool { return distance[i] > 0 })
+	if len(rows) < enough {
+		rows = random.Sequence(len(distance))
+		slices.SortFunc(rows, func(a, b int32) int {
+			if distance[a] != distance[b] {
+				return cmp.Compare(distance[a], distance[b])
+			}
+			return cmp.Compare(random.Hash(uint64(a)), random.Hash(uint64(b)))
+		})
+		rows = rows[:min(len(rows), topUp+int(math.Sqrt(float64(len(rows)))))]
+	}
+	peers := make([]bool, len(distance))
+	for _, i := range random.Thin(rows, plenty) {
+		peers[i] = true
+	}
+	return peers
+}
+
+// distancesTo returns, by level, how far it is from meeting a limit: 0 if it
+// does, the gap in normal scores for a number, and a wide gap otherwise.
+func distancesTo(s *conditional.Scale, l limit) []float64 {
+	const far = 3
+	gaps := make([]float64, len(s.Score))
+	for level, v := range s.Ranked.Levels {
+		for k, c := range l {
+			switch {
+			case l[k : k+1].allows(v):
+			case !s.Ordered() || math.IsNaN(v+c.value) || c.operator == "!=":
+				gaps[level] += far
+			default:
+				gaps[level] += 1e-9 + math.Abs(float64(s.Score[level]-s.Score[s.Ranked.Rank(c.value)]))
+			}
+		}
+	}
+	return gaps
+}

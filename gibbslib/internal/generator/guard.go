@@ -1,0 +1,114 @@
+package generator
+
+import (
+	"math"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// A guard keeps training rows out of the output.
+//
+// That cannot be absolute. Where the columns allow few combinations, fresh real
+// rows match training rows too, and stopping them all would bend the shares and
+// show by absence who is there. So it goes by what sort of row was matched.
+type guard struct {
+	scales    []*conditional.Scale
+	sorts     map[uint64]rowSort // of training rows, by hash
+	repeats   []int32            // the rows that enter a record again
+	natural   float64            // how often a fresh real row would match an unusual one
+	tolerance float64            // the chance that a match with an unusual row may pass
+}
+
+type rowSort uint8
+
+const (
+	// A common row is one that chance would make anyway, and a match passes.
+	common rowSort = iota
+	// An unusual row may or may not be, and matches pass at their natural rate.
+	unusual
+	// A record holds measurements that could hardly meet by chance. However often
+	// it was entered it is one person, and no match passes.
+	record
+)
+
+func newGuard(columns []table.Column, scales []*conditional.Scale) *guard {
+	hashes := rowhash.All(columns)
+	counts := rowhash.Count(hashes)
+	g := &guard{scales: scales, sorts: make(map[uint64]rowSort, len(counts))}
+	twins := 0.0
+	for i, hash := range hashes {
+		sort, seen := g.sorts[hash]
+		if !seen {
+			sort = g.sortOf(i, counts[hash], len(counts))
+		}
+		if sort != common {
+			g.sorts[hash] = sort
+		}
+		if seen && sort == record {
+			g.repeats = append(g.repeats, int32(i))
+		}
+		if sort == unusual && counts[hash] > 1 || sort == common && counts[hash] == population.Crowd {
+			twins++
+		}
+	}
+	// Good and Turing: leave one row out, and it matches the rest if it has a twin.
+	g.natural = max(twins-math.Sqrt(2*twins), 0) / float64(len(hashes))
+	return g
+}
+
+// sortOf judges a training row, which the table holds `count` times among so many distinct ones.
+func (g *guard) sortOf(row int, count int32, distinct int) rowSort {
+	const rare, unlikely, likely = 0.1, 0.05, 0.5
+	// How many such rows independent columns would give, by all cells and by the rare measurements.
+	expected, expectedMeasured, measured := float64(len(g.scales[0].Values)), float64(distinct), 0
+	for _, s := range g.scales {
+		share := float64(s.Count[s.Ranked.Ranks[row]]) / float64(len(s.Values))
+		if expected *= share; s.Ordered() && share < rare {
+			if expectedMeasured *= share; len(s.Count) > rules.MaxCodes {
+				measured++
+			}
+		}
+	}
+	switch {
+	case measured > 1 && expectedMeasured < unlikely:
+		return record
+	case count >= population.Crowd || expected >= likely:
+		return common
+	}
+	return unusual
+}
+
+// match returns the sort of training row that a row equals. Any other row is common.
+func (g *guard) match(row []float64) rowSort {
+	hash := uint64(0)
+	for j, s := range g.scales {
+		if s.Kind != table.Identifier {
+			hash = rowhash.Add(hash, row[j])
+		}
+	}
+	return g.sorts[hash]
+}
+
+// calibrate sets the tolerance from chains that have met no guard.
+func (g *guard) calibrate(pilot *sweep.Chains) {
+	matches := 0.0
+	for i := range int32(len(pilot.Streams)) {
+		if g.match(pilot.Row(i)) == unusual {
+			matches++
+		}
+	}
+	// A stopped chain tries again, so the odds of a match are what must be natural.
+	rate := (matches + 1) / float64(len(pilot.Streams)+2)
+	g.tolerance = min(g.natural/(1-g.natural)/(rate/(1-rate)), 1)
+}
+
+// stops reports whether chain i may not be output.
+func (g *guard) stops(c *sweep.Chains, i int32) bool {
+	sort := g.match(c.Row(i))
+	return sort == record || sort == unusual && c.Streams[i].Uniform() >= g.tolerance
+}

@@ -1,0 +1,182 @@
+package generator
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/recode"
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+)
+
+// A lesson says what a sampler is to learn. The zero value is the whole table.
+type lesson struct {
+	first   []int       // the columns to draw before all others, which sweeps then leave alone
+	peers   []bool      // by row: whether to learn from it; nil means all
+	limits  []limit     // by column, or nil
+	allowed [][]float64 // by column: some values within its limit
+
+	done     *Work
+	progress func(done, total int)
+}
+
+// A sampler is the default method's conditionals for one recoding of the table.
+type sampler struct {
+	lesson
+	seed     uint64
+	rows     int // that it learned from
+	recoding *recode.Recoding
+	table    *conditional.Table
+
+	// opening builds a chain: each column is drawn given those before it.
+	opening        sweep.Sweep
+	openingForests []*forest.Forest
+
+	mu   sync.Mutex
+	full sweep.Sweep // each column given all the others; fitted on first use
+}
+
+func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
+	s := &sampler{lesson: l, seed: d.seed, recoding: d.structure.Recode(l.first)}
+	hidden, err := newScales(ctx, s.recoding.Columns[len(d.scales):])
+	if err != nil {
+		return nil, err
+	}
+	err = parallel.Each(ctx, len(hidden), func(k int) error {
+		hidden[k].Smooth(d.guard.repeats, 0)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.table = conditional.NewTable(slices.Concat(d.scales, hidden))
+	s.rows = len(s.amongPeers(random.Sequence(s.table.Rows())))
+	s.opening, s.openingForests, err = s.fit(ctx, s.recoding.Steps, s.earlierColumns, l.done, l.progress)
+	return s, err
+}
+
+// fullConditionals returns the sweep that redraws each column given all the others.
+func (s *sampler) fullConditionals(ctx context.Context) (sweep.Sweep, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.full != nil {
+		return s.full, nil
+	}
+	steps := slices.DeleteFunc(slices.Clone(s.recoding.Steps), func(step *recode.Step) bool { return slices.Contains(s.first, step.Column) })
+	full, _, err := s.fit(ctx, steps, s.otherColumns, nil, nil)
+	if err == nil {
+		s.full = full
+	}
+	return full, err
+}
+
+// earlierColumns lists the columns that the steps before this one write.
+func (s *sampler) earlierColumns(step *recode.Step) (columns []int) {
+	for _, earlier := range s.recoding.Steps[:slices.Index(s.recoding.Steps, step)] {
+		columns = append(columns, earlier.Writes()...)
+	}
+	return columns
+}
+
+// otherColumns lists all columns but the step's own and those worked out from
+// it. They would give its cell away, and the chain would never move.
+func (s *sampler) otherColumns(step *recode.Step) (columns []int) {
+	tied := []int{step.Column}
+	for _, other := range s.recoding.Steps {
+		if slices.ContainsFunc(other.Sources, func(f int) bool { return slices.Contains(tied, f) }) {
+			tied = append(tied, other.Column)
+		}
+		if other != step {
+			columns = append(columns, other.Writes()...)
+		}
+	}
+	return slices.DeleteFunc(columns, func(f int) bool { return slices.Contains(tied, f) })
+}
+
+func (s *sampler) amongPeers(rows []int32) []int32 {
+	if s.peers == nil {
+		return rows
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(i int32) bool { return !s.peers[i] })
+}
+
+// fit returns a conditional for each step: its draws, and then its decoding.
+func (s *sampler) fit(ctx context.Context, steps []*recode.Step, predictors func(*recode.Step) []int, done *Work, progress func(done, total int)) (sweep.Sweep, []*forest.Forest, error) {
+	const mostDraws = 2 // in a step
+	all, forests := make(sweep.Sweep, len(steps)), make([]*forest.Forest, mostDraws*len(steps))
+	err := eachReported(ctx, len(steps), progress, func(job int) error {
+		k := len(steps) - 1 - job // the last are the slowest, and should not be left to one core
+		step, parts := steps[k], sweep.Sweep{}
+		task := conditional.Task{Predictors: slices.DeleteFunc(append([]int{}, predictors(step)...), func(f int) bool { return !s.table.Scales[f].Varies() })}
+		for n, draw := range step.Draws {
+			task.Column, task.Rows = draw.Column, s.amongPeers(draw.Rows)
+			task.Seed, task.Trees = random.Hash(s.seed, uint64(draw.Column), uint64(len(task.Predictors))), done.trees(mostDraws*k+n, len(forests))
+			part, grown, err := s.fitDraw(ctx, task, draw)
+			if err != nil {
+				return err
+			}
+			parts, forests[mostDraws*k+n] = append(parts, part), grown
+		}
+		if all[k] = parts; !step.Plain() {
+			all[k] = append(parts, s.decoder(step))
+		}
+		return nil
+	})
+	return all, forests, err
+}
+
+func (s *sampler) fitDraw(ctx context.Context, task conditional.Task, draw recode.Draw) (part sweep.Conditional, grown *forest.Forest, err error) {
+	j, own := task.Column, s.table.Scales[task.Column]
+	if slices.ContainsFunc(task.Rows, func(i int32) bool { return own.Ranked.Ranks[i] != own.Ranked.Ranks[task.Rows[0]] }) {
+		donors, err := conditional.FitDonors(ctx, s.table, task, shapeFor(len(task.Rows), len(s.table.Scales)))
+		if err != nil {
+			return nil, nil, err
+		}
+		part, grown = conditional.Dealt{Donors: donors}, donors.Forest
+	} else {
+		// With nothing to learn, any row that needed the draw will do, or else any row.
+		rows := task.Rows
+		if len(rows) == 0 {
+			rows = draw.Rows
+		}
+		part = sweep.Each(func(c *sweep.Chains, i int32) {
+			r := &c.Streams[i]
+			row := int32(r.Below(s.table.Rows()))
+			if len(rows) > 0 {
+				row = rows[r.Below(len(rows))]
+			}
+			s.table.Set(c, i, j, own.Fresh(row, r))
+		})
+	}
+	if j < len(s.limits) {
+		part = s.limits[j].restrict(s.table, j, part, s.allowed[j])
+	}
+	if draw.Wanted != nil {
+		part = sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return draw.Wanted(c.Row(i)) }, Conditional: part}
+	}
+	return part, grown, nil
+}
+
+func (s *sampler) decoder(step *recode.Step) sweep.Conditional {
+	writes := step.Writes()
+	return sweep.Each(func(c *sweep.Chains, i int32) {
+		row := c.Row(i)
+		step.Decode(row, &c.Streams[i])
+		for _, j := range writes {
+			s.table.Set(c, i, j, row[j])
+		}
+	})
+}
+
+// shapeFor gives a large table fewer trees, as each of them is more certain.
+// Its pools are no smaller, so its rows are as well hidden.
+func shapeFor(rows, columns int) conditional.Shape {
+	const mostRows, mostCells = 160_000, 2_000_000 // in all trees together
+	trees := min(mostRows, mostCells/columns) / rows
+	return conditional.Shape{Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: 4, Share: 0.5}
+}

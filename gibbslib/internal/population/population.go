@@ -1,0 +1,166 @@
+// Package population estimates the distribution that a column of numbers was
+// drawn from, so that new values can come from it and not from the column.
+//
+// A population has two parts. A spike is a value that more rows share than
+// chance explains, such as a zero or a cap, and it stays exact. The other values
+// are the body: a smooth curve, in as few pieces as the evidence allows, that
+// keeps their total and stops short of their extremes.
+package population
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+const (
+	// Crowd is how many rows must be alike to be a common case, and not one
+	// person's.
+	Crowd = 5
+	// FewestCodeRows is Crowd for a value that is a code, as it is for a label.
+	FewestCodeRows = 3
+)
+
+// A Tally is a column without its missing values.
+type Tally struct {
+	Levels []float64 // the distinct values, in rising order
+	Rows   []int32   // by level: how many rows hold it
+	People []int32   // the same, with a repeated record counted once
+	Known  []bool    // by level, or nil: it is known to mean just itself, as a key does
+	Round  func(float64) float64
+}
+
+// A Population is the smoothed distribution of a Tally.
+type Population struct {
+	// Exact holds, by level, the level that it comes out as, or InBody. That is
+	// itself for a spike, and the nearest spike if there is no body to join.
+	Exact []int32
+	// Strays counts the rows that lay too far from all others to be imitated, with
+	// a repeated record counted once.
+	Strays int
+
+	grid   Grid
+	pieces []piece
+	// The body lies on an axis from which the spikes' places are cut out, so that
+	// it adds nothing to their shares. Both lists have them in rising order.
+	spikes, cuts []float64
+}
+
+// InBody marks a level that is drawn from the body.
+const InBody = -1
+
+// Fit smooths a tally that has at least one level.
+func Fit(t Tally) *Population {
+	p := &Population{grid: NewGrid(t.Levels, t.Round), Exact: make([]int32, len(t.Levels))}
+	present, rest := 0, 0
+	for _, rows := range t.Rows {
+		present += int(rows)
+	}
+	for level := range t.Levels {
+		if p.Exact[level] = int32(level); !t.isSpike(level, present, p.grid.Step) {
+			p.Exact[level] = InBody
+			rest++
+		}
+	}
+	// A curve through a few odd values would only invent codes.
+	if rest < Crowd {
+		p.keepAsCodes(t)
+	}
+	var b body
+	for level, exact := range p.Exact {
+		if exact == InBody {
+			b.add(p.toAxis(t.Levels[level]), t.People[level])
+		} else if p.grid.Step > 0 && len(b.levels) > 0 {
+			p.spikes, p.cuts = append(p.spikes, t.Levels[level]), append(p.cuts, p.toAxis(t.Levels[level])-p.grid.Step/2)
+		}
+	}
+	if len(b.levels) > 0 {
+		b.step, b.value = p.grid.Step, p.fromAxis
+		p.Strays = b.pullInStrays()
+		p.pieces = b.pieces()
+	}
+	return p
+}
+
+// isSpike reports whether a crowd holds the level, and more than its neighbours
+// explain. Other ties are an accident of the precision.
+func (t Tally) isSpike(level, present int, step float64) bool {
+	const (
+		window      = 5    // levels on each side that set the expected count
+		major       = 0.05 // of the rows: so common a value means just itself
+		falseAlarms = 0.05 // in a column
+	)
+	count, doubt := t.People[level], 0.0
+	if len(t.Levels) > 1/major { // among many levels, a small table has major ones by chance
+		doubt = 2 * math.Sqrt(float64(count))
+	}
+	switch {
+	case t.Known != nil && t.Known[level]:
+		return true
+	case count < Crowd:
+		return false
+	case float64(count)-doubt >= major*float64(present):
+		return true
+	}
+	low, high := max(level-window, 0), min(level+window, len(t.Levels)-1)
+	others, narrowest := -count, math.Inf(1)
+	for near := low; near <= high; near++ {
+		others += min(t.People[near], count)
+		if near > low {
+			narrowest = min(narrowest, t.Levels[near]-t.Levels[near-1])
+		}
+	}
+	if step == 0 {
+		step = narrowest
+	}
+	expected := float64(others) * step / (t.Levels[high] - t.Levels[low])
+	// One row makes the level a candidate, so only the others are evidence.
+	return !(expected > 0) || mathext.GammaIncReg(float64(count-1), expected) < falseAlarms/float64(len(t.Levels))
+}
+
+// keepAsCodes does without a body, if any level is common enough to keep.
+func (p *Population) keepAsCodes(t Tally) {
+	var kept []int32
+	for level, people := range t.People {
+		if people >= FewestCodeRows || p.Exact[level] != InBody || len(t.Levels) == 1 {
+			kept = append(kept, int32(level))
+		}
+	}
+	for level := 0; level < len(t.Levels) && len(kept) > 0; level++ {
+		k, _ := slices.BinarySearch(kept, int32(level))
+		below, above, v := kept[max(k-1, 0)], kept[min(k, len(kept)-1)], t.Levels[level]
+		if p.Exact[level] = above; v-t.Levels[below] < t.Levels[above]-v {
+			p.Exact[level] = below
+		}
+	}
+}
+
+// Quantile returns the value that the share u of the body lies below.
+func (p *Population) Quantile(u float64) float64 {
+	k := sort.Search(len(p.pieces)-1, func(k int) bool { return u < p.pieces[k].to })
+	s := &p.pieces[k]
+	return p.fromAxis(s.quantile((u - s.from) / (s.to - s.from)))
+}
+
+func (p *Population) fromAxis(x float64) float64 {
+	return p.grid.Round(x + float64(p.grid.Step*float64(sort.SearchFloat64s(p.cuts, x))))
+}
+
+func (p *Population) toAxis(v float64) float64 {
+	return v - float64(p.grid.Step*float64(sort.SearchFloat64s(p.spikes, v)))
+}
+
+// Shares returns the shares of the body below v and up to v, which differ by
+// the chance of v itself.
+func (p *Population) Shares(v float64) (below, upTo float64) {
+	x := p.toAxis(v)
+	return p.cdf(x - p.grid.Step/2), p.cdf(x + p.grid.Step/2)
+}
+
+func (p *Population) cdf(v float64) float64 {
+	k := sort.Search(len(p.pieces)-1, func(k int) bool { return v < p.pieces[k].high })
+	s := &p.pieces[k]
+	return s.from + (s.to-s.from)*s.cdf(v)
+}
