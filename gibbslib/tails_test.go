@@ -43,3 +43,15 @@ func TestLoneCodeIsNotSmeared(t *testing.T) {
 		}
 	}
 }
+
+func TestHeavyTailsLoseNothingOnAverage(t *testing.T) {
+	const tables = 16
+	r, errs, ratio := rand.New(rand.NewPCG(populationSeed, 1)), 0.0, 0.0
+	for range tables {
+		real, made, se := claimTotals(t, r)
+		errs, ratio = errs+(made-real)/se, ratio+made/real/tables
+	}
+	if math.Abs(errs) > 4*math.Sqrt(tables) {
+		t.Errorf("totals are %.3f of the tables' on average", ratio)
+	}
+}

@@ -72,15 +72,13 @@ func (d *Donors) borrow(c *sweep.Chains, i int32, pool []int32, k int) {
 // nearest in its pool. Otherwise many draws from a small pool would pile up on
 // its few donors' values. One width for all would smear a pool that has clusters.
 func (d *Donors) blur(pool []int32, k int) float64 {
-	const widest, crowded = 0.25, 4 * glance
-	if len(pool) > crowded {
-		return 0
-	}
-	nearest, second := widest, widest
-	for n, row := range pool {
-		if gap := math.Abs(float64(d.residuals[row] - d.residuals[pool[k]])); n != k && gap < second {
+	const widest = 0.25
+	stride := 1 + (len(pool)-1)/glance // a large pool is judged by a sample, whose gaps are that much wider
+	nearest, second := math.Inf(1), math.Inf(1)
+	for n := k % stride; n < len(pool); n += stride {
+		if gap := math.Abs(float64(d.residuals[pool[n]] - d.residuals[pool[k]])); n != k && gap < second {
 			nearest, second = min(nearest, gap), max(nearest, gap)
 		}
 	}
-	return second
+	return min(second/float64(stride), widest)
 }

@@ -22,7 +22,7 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 	for _, row := range repeats {
 		people[s.Ranked.Ranks[row]]--
 	}
-	tally := population.Tally{Levels: s.Ranked.Levels[s.First:], Rows: s.Count[s.First:], People: people[s.First:], Round: s.Round}
+	tally := population.Tally{Levels: s.Ranked.Levels[s.First:], Rows: s.Count[s.First:], People: people[s.First:], Round: s.Round, Odd: s.Odd}
 	for level := 0; level < len(tally.People) && fewestKeyRows > 0; level++ {
 		tally.Known = append(tally.Known, tally.People[level] >= fewestKeyRows)
 	}
@@ -44,8 +44,11 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 // Places follow the smooth curve from afar, so that a row comes out near its own
 // value. Close up they go by rank, and so lie evenly. Chance clumps and gaps in
 // the column, which would show where its rows are, then vanish from the output.
+// The outermost rows go by rank alone: between them they stand for the curve's
+// whole tail, which keeps the total.
 func (s *Scale) placeInBody() {
 	const fewestLevels, fewestRows = 4, 20 // on each side, that count as close up
+	const tailRows = 40
 	var levels []int
 	var byRank []float64
 	offsets := []float64{0} // running sums of the place on the curve less the place by rank
@@ -62,13 +65,19 @@ func (s *Scale) placeInBody() {
 	s.bodyScore = make([]float32, len(s.Count))
 	for k, level := range levels {
 		reach := min(max(fewestLevels, fewestRows*len(levels)/s.bodyRows), k, len(levels)-1-k)
-		place := byRank[k] + (offsets[k+reach+1]-offsets[k-reach])/float64(2*reach+1)
+		inland := min(min(byRank[k], 1-byRank[k])*rows/tailRows, 1)
+		place := byRank[k] + inland*(offsets[k+reach+1]-offsets[k-reach])/float64(2*reach+1)
 		s.bodyScore[level] = float32(mathext.NormalQuantile(min(max(place, 0.5/rows), 1-0.5/rows)))
 	}
 }
 
 // InBody reports whether a level is smoothed, rather than exact.
 func (s *Scale) InBody(level int32) bool { return s.exact[level] == population.InBody }
+
+// IsExact reports whether a value, whose nearest level is given, is a label, a spike or missing.
+func (s *Scale) IsExact(v float64, level int32) bool {
+	return level < s.First || !s.InBody(level) && v == s.Ranked.Levels[level]
+}
 
 // Fresh returns a value of the population that stands for a training row.
 func (s *Scale) Fresh(row int32, r *random.Stream) float64 {

@@ -10,6 +10,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/recode"
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
@@ -52,7 +53,7 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 	if slices.ContainsFunc(job.Done.First, func(j int) bool { return j < 0 || j >= len(scales) }) {
 		return nil, errors.New("its columns do not match the table")
 	}
-	d.guard.tolerance = job.Done.Tolerance
+	d.guard.tolerance, d.guard.crowded = job.Done.Tolerance, job.Done.Crowded
 	d.whole, err = d.newSampler(ctx, lesson{first: job.Done.First, done: job.Done})
 	return d, err
 }
@@ -79,7 +80,7 @@ func countValues(n int) string {
 
 // Work implements Generator.
 func (d *Default) Work() Work {
-	return Work{Revision: Revision, Trees: encodeAll(d.whole.openingForests, false), First: d.whole.first, Tolerance: d.guard.tolerance}
+	return Work{Revision: Revision, Trees: encodeAll(d.whole.openingForests, false), First: d.whole.first, Tolerance: d.guard.tolerance, Crowded: d.guard.crowded}
 }
 
 func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
@@ -98,23 +99,34 @@ func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
 	}
 	// A batch holds a multiple of the donors, so that they go round evenly.
 	const fewestRows, mostRows = 4096, 1 << 16
-	p := &plan{Request: r, sweeps: []sweep.Sweep{s.opening}, width: len(s.table.Scales), visible: len(d.scales), real: d.guard.stops}
+	p := &plan{Request: r, sweeps: []sweep.Sweep{s.opening}, width: len(s.table.Scales), visible: len(d.scales), outline: d.outline}
 	p.batch = min((fewestRows+s.rows-1)/s.rows*s.rows, mostRows)
-	p.valid = func(c *sweep.Chains, i int32) bool {
+	p.refuses = func(c *sweep.Chains, i int32) bool {
 		row := c.Row(i)
 		for j, l := range s.limits {
 			if !l.allows(row[j]) {
-				return false
+				return true
 			}
 		}
-		return d.structure.Holds(row)
+		return !d.structure.Holds(row) || d.guard.stops(c, i)
 	}
-	if sweeps > 0 {
-		redraw, err := s.fullConditionals(ctx)
-		if err != nil {
-			return nil, err
+	if sweeps == 0 {
+		p.settled = min(len(s.first), len(s.opening)-1)
+		return p, nil
+	}
+	redraw, err := s.fullConditionals(ctx)
+	p.sweeps = append(p.sweeps, slices.Repeat([]sweep.Sweep{redraw}, sweeps)...)
+	return p, err
+}
+
+// outline is as for a plan.
+func (d *Default) outline(c *sweep.Chains, i int32) (hash uint64, loose bool) {
+	for j, s := range d.scales {
+		if v, level := c.Row(i)[j], c.RowLevels(i)[j]; s.IsExact(v, level) {
+			hash = rowhash.Add(rowhash.Add(hash, float64(j)), v)
+		} else {
+			loose = true
 		}
-		p.sweeps = append(p.sweeps, slices.Repeat([]sweep.Sweep{redraw}, sweeps)...)
 	}
-	return p, nil
+	return hash, loose
 }

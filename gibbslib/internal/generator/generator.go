@@ -45,7 +45,8 @@ type Work struct {
 	Revision  int
 	Trees     [][]byte // each conditional's forest, encoded
 	First     []int    // the columns that the pilot moved to the front
-	Tolerance float64  // the guard's
+	Tolerance float64  // the guard's, like the next
+	Crowded   bool
 }
 
 // trees returns the kth of n encoded forests, or nil if they must be grown.

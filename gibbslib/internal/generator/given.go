@@ -36,7 +36,8 @@ func (d *Default) samplerGiven(ctx context.Context, conditions []string) (*sampl
 			ranges = append(ranges, j)
 		}
 	}
-	l.first = slices.Concat(l.first, ranges, d.whole.first)
+	moved := slices.DeleteFunc(slices.Clone(d.whole.first), func(j int) bool { return len(limits[j]) > 0 })
+	l.first = slices.Concat(l.first, ranges, moved)
 	return d.newSampler(ctx, l)
 }
 

@@ -22,6 +22,7 @@ type guard struct {
 	repeats   []int32            // the rows that enter a record again
 	natural   float64            // how often a fresh real row would match an unusual one
 	tolerance float64            // the chance that a match with an unusual row may pass
+	crowded   bool               // the table holds most rows that its columns allow, so a likely row is common
 }
 
 type rowSort uint8
@@ -29,6 +30,9 @@ type rowSort uint8
 const (
 	// A common row is one that chance would make anyway, and a match passes.
 	common rowSort = iota
+	// A likely row is one that chance would make in some tables. It counts as
+	// unusual, unless stopping such rows would bend the table.
+	likely
 	// An unusual row may or may not be, and matches pass at their natural rate.
 	unusual
 	// A record holds measurements that could hardly meet by chance. However often
@@ -52,7 +56,7 @@ func newGuard(columns []table.Column, scales []*conditional.Scale) *guard {
 		if seen && sort == record {
 			g.repeats = append(g.repeats, int32(i))
 		}
-		if sort == unusual && counts[hash] > 1 || sort == common && counts[hash] == population.Crowd {
+		if (sort == likely || sort == unusual) && counts[hash] > 1 || sort == common && counts[hash] == population.Crowd {
 			twins++
 		}
 	}
@@ -63,12 +67,12 @@ func newGuard(columns []table.Column, scales []*conditional.Scale) *guard {
 
 // sortOf judges a training row, which the table holds `count` times among so many distinct ones.
 func (g *guard) sortOf(row int, count int32, distinct int) rowSort {
-	const rare, unlikely, likely = 0.1, 0.05, 0.5
+	const rare, unlikely, usual = 0.1, 0.05, 0.5
 	// How many such rows independent columns would give, by all cells and by the rare measurements.
 	expected, expectedMeasured, measured := float64(len(g.scales[0].Values)), float64(distinct), 0
 	for _, s := range g.scales {
 		share := float64(s.Count[s.Ranked.Ranks[row]]) / float64(len(s.Values))
-		if expected *= share; s.Ordered() && share < rare {
+		if expected *= share; s.Ordered() && share < rare && s.Ranked.Ranks[row] >= s.First {
 			if expectedMeasured *= share; len(s.Count) > rules.MaxCodes {
 				measured++
 			}
@@ -77,13 +81,15 @@ func (g *guard) sortOf(row int, count int32, distinct int) rowSort {
 	switch {
 	case measured > 1 && expectedMeasured < unlikely:
 		return record
-	case count >= population.Crowd || expected >= likely:
+	case count >= population.Crowd || expected >= usual:
 		return common
+	case expected >= unlikely:
+		return likely
 	}
 	return unusual
 }
 
-// match returns the sort of training row that a row equals. Any other row is common.
+// match returns the sort that a row counts as. One that is no training row is common.
 func (g *guard) match(row []float64) rowSort {
 	hash := uint64(0)
 	for j, s := range g.scales {
@@ -91,7 +97,13 @@ func (g *guard) match(row []float64) rowSort {
 			hash = rowhash.Add(hash, row[j])
 		}
 	}
-	return g.sorts[hash]
+	switch sort := g.sorts[hash]; {
+	case sort != likely:
+		return sort
+	case g.crowded:
+		return common
+	}
+	return unusual
 }
 
 // calibrate sets the tolerance from chains that have met no guard.

@@ -73,7 +73,7 @@ func TestCopiesComeAtTheirNaturalRate(t *testing.T) {
 
 // Rows at a cap or a floor differ in one column less, and so match training rows most.
 func TestGuardDoesNotThinACapOrAFloor(t *testing.T) {
-	const rows, many = 1500, 12_000
+	const rows, many = 1500, 60_000
 	r := newRandom()
 	for name, c := range map[string]struct {
 		kinds string
@@ -81,7 +81,11 @@ func TestGuardDoesNotThinACapOrAFloor(t *testing.T) {
 	}{
 		"a floor alone":      {"n", func() []float64 { return []float64{max(r.NormFloat64()-0.5, 0)} }},
 		"a floor and an age": {"nw", func() []float64 { return []float64{max(r.NormFloat64()-0.5, 0), 45 + 12*r.NormFloat64()} }},
+		"a cap and a price":  {"nw", func() []float64 { return []float64{min(r.NormFloat64()-0.8, 0), 3000 + 500*r.NormFloat64()} }},
 		"a cap and a label":  {"wl", func() []float64 { return []float64{min(100*r.NormFloat64()-50, 0), float64(r.IntN(6))} }},
+		"a cap and two ages": {"www", func() []float64 {
+			return []float64{min(100*r.NormFloat64()-50, 0), 45 + 12*r.NormFloat64(), 45 + 12*r.NormFloat64()}
+		}},
 	} {
 		real, there := rowsOf(rows, c.row), func(row []float64) bool { return row[0] == 0 }
 		got := shareOf(sampled(t, fitted(t, c.kinds, real), many, Request{}), there)
@@ -89,5 +93,16 @@ func TestGuardDoesNotThinACapOrAFloor(t *testing.T) {
 		if math.Abs(got-want) > standardError(want, rows)+4*standardError(want, many) {
 			t.Errorf("%s: it holds %.3f of the rows, and %.3f in the table", name, got, want)
 		}
+	}
+}
+
+func TestRowOfGapsIsNoRecord(t *testing.T) {
+	r := newRandom()
+	rows := rowsOf(1000, func() []float64 { return []float64{r.Float64(), r.Float64(), r.Float64()} })
+	for i := range 20 {
+		rows[i] = []float64{math.NaN(), math.NaN(), math.NaN()}
+	}
+	if sort := fitted(t, "nnn", rows).guard.match(rows[0]); sort != common {
+		t.Errorf("the sort is %d", sort)
 	}
 }

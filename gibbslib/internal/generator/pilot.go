@@ -2,6 +2,7 @@ package generator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -21,13 +22,9 @@ func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total in
 		if d.whole, err = d.newSampler(ctx, l); err != nil {
 			return err
 		}
-		pilot, err := d.pilot(ctx)
-		if err != nil {
-			return err
-		}
-		drifts := d.drifts(pilot)
+		drifts, err := d.check(ctx)
 		if len(drifts) == 0 {
-			return nil
+			return err
 		}
 		k := slices.IndexFunc(drifts, func(f drift) bool { return !slices.Contains(l.first, f.column) })
 		if k < 0 || len(l.first) == mostRepairs {
@@ -37,6 +34,27 @@ func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total in
 	}
 }
 
+// check returns a pilot's drifts. The guard may be their cause: in a designed
+// experiment, nearly any sensible row is a real one. If so it lets likely rows pass.
+func (d *Default) check(ctx context.Context) ([]drift, error) {
+	try := func() ([]drift, error) {
+		pilot, err := d.pilot(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return d.drifts(pilot), nil
+	}
+	drifts, err := try()
+	if len(drifts) > 0 || errors.Is(err, errRigid) {
+		d.guard.crowded = true
+		if left, err := try(); len(left) == 0 && err == nil {
+			return nil, nil
+		}
+		d.guard.crowded = false
+	}
+	return drifts, err
+}
+
 // pilot calibrates the guard, and returns rows as a user would get them.
 func (d *Default) pilot(ctx context.Context) (*sweep.Chains, error) {
 	const fewestRows, mostRows, mostCells = 3000, 30_000, 1 << 21
@@ -44,7 +62,7 @@ func (d *Default) pilot(ctx context.Context) (*sweep.Chains, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := min(max(d.whole.rows/4, fewestRows), mostRows, mostCells/p.width)
+	n := min(max(d.whole.rows/2, fewestRows), mostRows, mostCells/p.width)
 	c := &sweep.Chains{}
 	active := p.seed(c, 0, n)
 	if err := sweep.Run(ctx, c, active, p.sweeps...); err != nil {
@@ -72,7 +90,7 @@ func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
 	n, m := float64(len(d.scales[0].Values)), float64(len(pilot.Streams))
 	// The pilot's own noise must not raise an alarm. Beyond that, a share may be
 	// as far off as that of another sample of the population, and a row or two.
-	allowed := -mathext.NormalQuantile(falseAlarms/2/sharesPerColumn/float64(len(d.scales)))/math.Sqrt(m) + 2.5/math.Sqrt(n)
+	allowed := math.Hypot(mathext.NormalQuantile(falseAlarms/2/sharesPerColumn/float64(len(d.scales)))/math.Sqrt(m), 3/math.Sqrt(n))
 	for _, step := range d.whole.recoding.Steps {
 		j := step.Column
 		if j >= len(d.scales) {
@@ -97,7 +115,7 @@ func compare(s *conditional.Scale, pilot *sweep.Chains, j int) func(yield func(w
 		nearest, equal := make([]float64, len(s.Count)), make([]float64, len(s.Count))
 		for i := range int32(len(pilot.Streams)) {
 			level := pilot.RowLevels(i)[j]
-			if nearest[level]++; pilot.Row(i)[j] == s.Ranked.Levels[level] || level < s.First {
+			if nearest[level]++; s.IsExact(pilot.Row(i)[j], level) {
 				equal[level]++
 			}
 		}

@@ -2,9 +2,6 @@ package generator
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
@@ -17,9 +14,11 @@ type plan struct {
 	width, visible int           // a chain's columns, and how many of them are the table's
 	batch          int           // rows that sweep together; batches start at its multiples
 
-	// Either may be nil. A chain that is not valid starts again. One that is
-	// real, a training row, redraws as few cells as it takes to be another.
-	valid, real func(c *sweep.Chains, i int32) bool
+	// refuses reports whether a chain may not be output. It is nil if all may.
+	refuses func(c *sweep.Chains, i int32) bool
+	// outline hashes a chain's exact cells: its labels, spikes and gaps. It reports whether there are others.
+	outline func(c *sweep.Chains, i int32) (hash uint64, loose bool)
+	settled int // the last sweep's first steps, which a refused chain keeps as long as it can
 }
 
 // seed makes room for the chains of n rows from the given one on, and lists them.
@@ -38,51 +37,6 @@ func (p *plan) run(ctx context.Context, c *sweep.Chains, first int64, n int) err
 		return err
 	}
 	return p.finish(ctx, c, active)
-}
-
-// finish takes chains that have been swept to where all may be output.
-func (p *plan) finish(ctx context.Context, c *sweep.Chains, active []int32) error {
-	const patience = 2000
-	for round, n := 1, len(active); ; round++ {
-		stuck, err := p.leaveRealRows(ctx, c, active)
-		active = slices.DeleteFunc(active, func(i int32) bool {
-			_, isStuck := slices.BinarySearch(stuck, i)
-			return !isStuck && (p.valid == nil || p.valid(c, i))
-		})
-		switch {
-		case err != nil || len(active) == 0:
-			return err
-		case round > patience || round*n > 10*patience && len(active) == n:
-			return p.failure()
-		}
-		if err := sweep.Run(ctx, c, active, p.sweeps...); err != nil {
-			return err
-		}
-	}
-}
-
-// leaveRealRows redraws the last cell of each chain that is a training row, then
-// the last two, and so on. The last cells are the finest, so a row keeps its
-// labels and common values, and no kind of row is thinned. It returns the chains
-// that are real still.
-func (p *plan) leaveRealRows(ctx context.Context, c *sweep.Chains, active []int32) (real []int32, err error) {
-	if p.real == nil {
-		return nil, nil
-	}
-	isNew := func(i int32) bool { return !p.real(c, i) }
-	real, last := slices.DeleteFunc(slices.Clone(active), isNew), p.sweeps[len(p.sweeps)-1]
-	for tries := 0; tries < 2*len(last)+4 && len(real) > 0 && err == nil; tries += 1 + tries/8 {
-		err = sweep.Run(ctx, c, real, last[max(len(last)-1-tries/2, 0):])
-		real = slices.DeleteFunc(real, isNew)
-	}
-	return real, err
-}
-
-func (p *plan) failure() error {
-	if len(p.Given) > 0 {
-		return fmt.Errorf("found no new rows that meet %s and keep the table's rules", quoteAll(p.Given))
-	}
-	return errors.New("the table is too small or too rigid to give rows that are not copies of its own")
 }
 
 // rows returns the chains' values without the hidden columns, and spoils the chains.

@@ -45,6 +45,7 @@ type Work struct {
 	Trees     [][]byte
 	First     []int
 	Tolerance float64
+	Crowded   bool
 }
 
 // ErrDamaged is for a file that opens as a model does, and is none.

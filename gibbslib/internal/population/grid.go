@@ -1,6 +1,9 @@
 package population
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Grid is the values that a column can hold.
 type Grid struct {
@@ -13,8 +16,18 @@ type Grid struct {
 }
 
 // NewGrid finds the grid of distinct values in rising order. precision rounds
-// to the digits that they are written with.
-func NewGrid(levels []float64, precision func(float64) float64) Grid {
+// to the digits that they are written with. The odd values, also in rising order,
+// have more digits than the rest, and would hide the grid.
+func NewGrid(levels []float64, precision func(float64) float64, odd ...float64) Grid {
+	if len(odd) > 0 {
+		isOdd := func(v float64) bool {
+			_, found := slices.BinarySearch(odd, v)
+			return found
+		}
+		if usual := slices.DeleteFunc(slices.Clone(levels), isOdd); len(usual) > 0 {
+			levels = usual
+		}
+	}
 	g := Grid{low: levels[0], high: levels[len(levels)-1], precision: precision}
 	slack := 1e-9*g.high - 1e-9*g.low
 	for i := 1; i < len(levels) && len(levels) > 2; i++ {

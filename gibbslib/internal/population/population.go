@@ -30,6 +30,7 @@ type Tally struct {
 	People []int32   // the same, with a repeated record counted once
 	Known  []bool    // by level, or nil: it is known to mean just itself, as a key does
 	Round  func(float64) float64
+	Odd    []float64 // as for NewGrid
 }
 
 // A Population is the smoothed distribution of a Tally.
@@ -53,7 +54,7 @@ const InBody = -1
 
 // Fit smooths a tally that has at least one level.
 func Fit(t Tally) *Population {
-	p := &Population{grid: NewGrid(t.Levels, t.Round), Exact: make([]int32, len(t.Levels))}
+	p := &Population{grid: NewGrid(t.Levels, t.Round, t.Odd...), Exact: make([]int32, len(t.Levels))}
 	present, rest := 0, 0
 	for _, rows := range t.Rows {
 		present += int(rows)
@@ -72,8 +73,8 @@ func Fit(t Tally) *Population {
 	for level, exact := range p.Exact {
 		if exact == InBody {
 			b.add(p.toAxis(t.Levels[level]), t.People[level])
-		} else if p.grid.Step > 0 && len(b.levels) > 0 {
-			p.spikes, p.cuts = append(p.spikes, t.Levels[level]), append(p.cuts, p.toAxis(t.Levels[level])-p.grid.Step/2)
+		} else if v := t.Levels[level]; p.grid.Step > 0 && len(b.levels) > 0 && p.grid.Round(v) == v {
+			p.spikes, p.cuts = append(p.spikes, v), append(p.cuts, p.toAxis(v)-p.grid.Step/2)
 		}
 	}
 	if len(b.levels) > 0 {
@@ -85,7 +86,7 @@ func Fit(t Tally) *Population {
 }
 
 // isSpike reports whether a crowd holds the level, and more than its neighbours
-// explain. Other ties are an accident of the precision.
+// explain. Other ties are an accident of the grid. Without a grid, none is.
 func (t Tally) isSpike(level, present int, step float64) bool {
 	const (
 		window      = 5    // levels on each side that set the expected count
@@ -105,15 +106,9 @@ func (t Tally) isSpike(level, present int, step float64) bool {
 		return true
 	}
 	low, high := max(level-window, 0), min(level+window, len(t.Levels)-1)
-	others, narrowest := -count, math.Inf(1)
+	others := -count
 	for near := low; near <= high; near++ {
 		others += min(t.People[near], count)
-		if near > low {
-			narrowest = min(narrowest, t.Levels[near]-t.Levels[near-1])
-		}
-	}
-	if step == 0 {
-		step = narrowest
 	}
 	expected := float64(others) * step / (t.Levels[high] - t.Levels[low])
 	// One row makes the level a candidate, so only the others are evidence.

@@ -35,7 +35,7 @@ func NewStructure(columns []table.Column, ranked []forest.Column, found []rules.
 	}
 	for j := range columns {
 		if levels := s.levels(j); s.ordered(j) && len(levels) > 0 {
-			s.grids[j] = population.NewGrid(levels, columns[j].Round)
+			s.grids[j] = population.NewGrid(levels, columns[j].Round, columns[j].Odd...)
 		}
 	}
 	for _, rule := range found {
