@@ -7,9 +7,6 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
-// glance is the most donors of a pool that one draw looks at.
-const glance = 32
-
 // Draw implements sweep.Conditional. Each chain's draw is independent of the others'.
 func (d *Donors) Draw(c *sweep.Chains, active []int32) {
 	d.descend(c, active)
@@ -26,6 +23,7 @@ type Dealt struct{ *Donors }
 
 // Draw implements sweep.Conditional.
 func (d Dealt) Draw(c *sweep.Chains, active []int32) {
+	const glance = 32 // the most donors that one chain looks at
 	d.descend(c, active)
 	c.Uses = slices.Grow(c.Uses[:0], d.table.Rows())[:d.table.Rows()]
 	clear(c.Uses)
@@ -68,17 +66,20 @@ func (d *Donors) borrow(c *sweep.Chains, i int32, pool []int32, k int) {
 	d.table.Set(c, i, d.column, own.fromBody(score, level, r))
 }
 
-// blur returns how far the kth donor's normal score may move: as far as the second
-// nearest in its pool. Otherwise many draws from a small pool would pile up on
-// its few donors' values. One width for all would smear a pool that has clusters.
+// blur returns how far the kth donor's normal score may move: as far as its second
+// nearest rival in the pool. Otherwise many draws from a small pool would pile up
+// on its few donors' values. One width for all would smear a pool that has clusters.
+//
+// In a large pool only every so many donors are rivals, and the width falls as the
+// root of that stride. It then covers more donors, and less of the pool's range.
 func (d *Donors) blur(pool []int32, k int) float64 {
 	const widest = 0.25
-	stride := 1 + (len(pool)-1)/glance // a large pool is judged by a sample, whose gaps are that much wider
-	nearest, second := math.Inf(1), math.Inf(1)
+	stride := 1 + (len(pool)-1)/d.rivals
+	nearest, second := 1.0, 1.0
 	for n := k % stride; n < len(pool); n += stride {
 		if gap := math.Abs(float64(d.residuals[pool[n]] - d.residuals[pool[k]])); n != k && gap < second {
 			nearest, second = min(nearest, gap), max(nearest, gap)
 		}
 	}
-	return min(second/float64(stride), widest)
+	return min(second/math.Sqrt(float64(stride)), widest)
 }

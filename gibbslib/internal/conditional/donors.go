@@ -1,6 +1,7 @@
 package conditional
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -22,6 +23,7 @@ type Donors struct {
 	table  *Table
 	column int
 	trend  trend
+	rivals int
 
 	donors []int32 // the pools, one after another
 	starts []int32 // by leaf: where its pool starts; one more marks the end
@@ -37,11 +39,13 @@ type Shape struct {
 	// Share is the part of the rows that a tree grows on. All rows are donors, so
 	// the smaller it is, the more of a pool had no say in the leaf's bounds.
 	Share float64
+	// Rivals is how many donors of a pool set the width of the blur. Fewer make it wider, and 0 means 32.
+	Rivals int
 }
 
 // FitDonors grows the forest and lists its donors.
 func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors, err error) {
-	d = &Donors{table: t, column: task.Column}
+	d = &Donors{table: t, column: task.Column, rivals: cmp.Or(shape.Rivals, 32)}
 	own := t.Scales[task.Column]
 	bodyRows := slices.DeleteFunc(slices.Clone(task.Rows), func(i int32) bool { return !own.InBody(own.Ranked.Ranks[i]) })
 	if 2*len(bodyRows) > len(task.Rows) {

@@ -30,12 +30,13 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Default{seed: job.Seed, scales: scales, guard: newGuard(job.Columns, scales)}
+	d := &Default{seed: job.Seed, scales: scales}
 	found, err := rules.Find(ctx, job.Columns, rankedOf(scales))
 	if err != nil {
 		return nil, err
 	}
 	d.structure = recode.NewStructure(job.Columns, rankedOf(scales), found, population.FewestCodeRows)
+	d.guard = newGuard(d.structure, scales)
 	err = parallel.Each(ctx, len(scales), func(j int) error {
 		var keyRows int32
 		if d.structure.Keyed(j) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
+	"github.com/gibbs/gibbs/gibbslib/internal/recode"
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
@@ -18,11 +19,12 @@ import (
 // show by absence who is there. So it goes by what sort of row was matched.
 type guard struct {
 	scales    []*conditional.Scale
-	sorts     map[uint64]rowSort // of training rows, by hash
-	repeats   []int32            // the rows that enter a record again
-	natural   float64            // how often a fresh real row would match an unusual one
-	tolerance float64            // the chance that a match with an unusual row may pass
-	crowded   bool               // the table holds most rows that its columns allow, so a likely row is common
+	telling   []*conditional.Scale // without those that follow from others, and make a match no less likely
+	sorts     map[uint64]rowSort   // of training rows, by hash
+	repeats   []int32              // the rows that enter a record again
+	natural   float64              // how often a fresh real row would match an unusual one
+	tolerance float64              // the chance that a match with an unusual row may pass
+	crowded   bool                 // the table holds most rows that its columns allow, so a likely row is common
 }
 
 type rowSort uint8
@@ -40,10 +42,15 @@ const (
 	record
 )
 
-func newGuard(columns []table.Column, scales []*conditional.Scale) *guard {
-	hashes := rowhash.All(columns)
+func newGuard(structure *recode.Structure, scales []*conditional.Scale) *guard {
+	hashes := rowhash.All(structure.Columns)
 	counts := rowhash.Count(hashes)
 	g := &guard{scales: scales, sorts: make(map[uint64]rowSort, len(counts))}
+	for j, s := range scales {
+		if !structure.Derived(j) {
+			g.telling = append(g.telling, s)
+		}
+	}
 	twins := 0.0
 	for i, hash := range hashes {
 		sort, seen := g.sorts[hash]
@@ -70,7 +77,7 @@ func (g *guard) sortOf(row int, count int32, distinct int) rowSort {
 	const rare, unlikely, usual = 0.1, 0.05, 0.5
 	// How many such rows independent columns would give, by all cells and by the rare measurements.
 	expected, expectedMeasured, measured := float64(len(g.scales[0].Values)), float64(distinct), 0
-	for _, s := range g.scales {
+	for _, s := range g.telling {
 		share := float64(s.Count[s.Ranked.Ranks[row]]) / float64(len(s.Values))
 		if expected *= share; s.Ordered() && share < rare && s.Ranked.Ranks[row] >= s.First {
 			if expectedMeasured *= share; len(s.Count) > rules.MaxCodes {

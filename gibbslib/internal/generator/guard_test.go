@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/recode"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
@@ -35,7 +36,7 @@ func TestGuardSortsRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := newGuard(columns, scales)
+	g := newGuard(recode.NewStructure(columns, rankedOf(scales), nil, 1), scales)
 	for name, c := range cases {
 		if got := g.match(c.row); got != c.want {
 			t.Errorf("%s: the sort is %d, want %d", name, got, c.want)
@@ -104,5 +105,34 @@ func TestRowOfGapsIsNoRecord(t *testing.T) {
 	}
 	if sort := fitted(t, "nnn", rows).guard.match(rows[0]); sort != common {
 		t.Errorf("the sort is %d", sort)
+	}
+}
+
+// A total says no more than its parts, so rows with one free amount meet by chance.
+func TestDerivedColumnMakesNoRecord(t *testing.T) {
+	r := newRandom()
+	rows := rowsOf(2000, func() []float64 {
+		net, tax := float64(r.IntN(5000)), float64(r.IntN(2)*r.IntN(900))
+		return []float64{net, tax, net + tax}
+	})
+	g := fitted(t, "www", rows).guard
+	if records := shareOf(rows, func(row []float64) bool { return row[1] == 0 && g.match(row) == record }); records > 0 {
+		t.Errorf("%.3f of rows are records of one amount", records)
+	}
+}
+
+// Each setting of an experiment occurs once, and most settings fix the outcome.
+func TestDesignedExperimentKeepsItsShares(t *testing.T) {
+	var rows [][]float64
+	for k := range 256 {
+		outcome := min(k%4, 2) * (k / 4 % 2)
+		rows = append(rows, []float64{float64(k % 4), float64(k / 4 % 2), float64(k / 8 % 8), float64(k / 64), float64(outcome)})
+	}
+	made := sampled(t, fitted(t, "lllll", rows), 8000, Request{})
+	for outcome := range 3 {
+		has := func(row []float64) bool { return row[4] == float64(outcome) }
+		if got, want := shareOf(made, has), shareOf(rows, has); math.Abs(got-want) > 2*standardError(want, len(rows)) {
+			t.Errorf("outcome %d has the share %.3f, and %.3f in the table", outcome, got, want)
+		}
 	}
 }

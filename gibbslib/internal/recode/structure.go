@@ -80,6 +80,17 @@ func (s *Structure) Keyed(j int) bool {
 	})
 }
 
+// Derived reports whether column j is the result of a sum, a product or a lookup.
+// Of two columns that look each other up, only the later is.
+func (s *Structure) Derived(j int) bool {
+	return slices.ContainsFunc(s.equations[j], func(rule rules.Rule) bool { return rule.Target == j }) ||
+		slices.ContainsFunc(s.lookups[j], func(l *lookup) bool {
+			key := l.Sources[0]
+			mutual := slices.ContainsFunc(s.lookups[j], func(back *lookup) bool { return back.Target == key })
+			return l.Target == j && (!mutual || j > key)
+		})
+}
+
 // Holds reports whether a row keeps every rule about values.
 func (s *Structure) Holds(row []float64) bool {
 	for j, lookups := range s.lookups {
