@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
@@ -22,6 +23,7 @@ type Default struct {
 	structure *recode.Structure
 	guard     *guard
 	whole     *sampler // learned from all rows, for requests without conditions
+	held      sync.Map // what heldColumns found, by the number of sweeps
 }
 
 // FitDefault learns a table. It returns an error rather than a generator that would bend a column.
@@ -98,6 +100,19 @@ func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
 			return nil, err
 		}
 	}
+	p := d.planOf(s, r)
+	if sweeps == 0 {
+		return p, nil
+	}
+	held, err := d.heldColumns(ctx, sweeps)
+	if err != nil {
+		return nil, err
+	}
+	return p, s.addSweeps(ctx, p, sweeps, held)
+}
+
+// planOf returns the plan that runs a sampler's opening, and no sweep.
+func (d *Default) planOf(s *sampler, r Request) *plan {
 	// A batch holds a multiple of the donors, so that they go round evenly.
 	const fewestRows, mostRows = 4096, 1 << 16
 	p := &plan{Request: r, sweeps: []sweep.Sweep{s.opening}, width: len(s.table.Scales), visible: len(d.scales), outline: d.outline}
@@ -111,13 +126,8 @@ func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
 		}
 		return !d.structure.Holds(row) || d.guard.stops(c, i)
 	}
-	if sweeps == 0 {
-		p.settled = min(len(s.first), len(s.opening)-1)
-		return p, nil
-	}
-	redraw, err := s.fullConditionals(ctx)
-	p.sweeps = append(p.sweeps, slices.Repeat([]sweep.Sweep{redraw}, sweeps)...)
-	return p, err
+	p.settled = min(len(s.first), len(s.opening)-1)
+	return p
 }
 
 // outline is as for a plan.

@@ -52,9 +52,10 @@ func TestPilotFindsEachKindOfDrift(t *testing.T) {
 		return []float64{r.NormFloat64(), []float64{math.NaN(), 0, 1 + r.Float64(), 1 + r.Float64()}[r.IntN(4)]}
 	}))
 	for want, bend := range map[string]func(v float64) float64{
-		"missing": func(v float64) float64 { return []float64{v, math.NaN()}[r.IntN(4)/3] },
-		`are "0`:  func(v float64) float64 { return max(v, 1e-6) }, // as near to the spike as can be
-		"at most": func(v float64) float64 { return min(v*v, 2) },
+		"missing":  func(v float64) float64 { return []float64{v, math.NaN()}[r.IntN(4)/3] },
+		`are "0`:   func(v float64) float64 { return max(v, 1e-6) }, // as near to the spike as can be
+		"its mean": func(v float64) float64 { return []float64{v, 10 * v}[r.IntN(50)/49] },
+		"at most":  func(v float64) float64 { return min(v*v, 2) },
 	} {
 		pilot, err := d.pilot(t.Context())
 		if err != nil {

@@ -38,7 +38,7 @@ type sampler struct {
 	openingForests []*forest.Forest
 
 	mu   sync.Mutex
-	full sweep.Sweep // each column given all the others; fitted on first use
+	full sweep.Sweep // by step: its column given all the others; fitted on first use
 }
 
 func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
@@ -60,42 +60,12 @@ func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
 	return s, err
 }
 
-// fullConditionals returns the sweep that redraws each column given all the others.
-func (s *sampler) fullConditionals(ctx context.Context) (sweep.Sweep, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.full != nil {
-		return s.full, nil
-	}
-	steps := slices.DeleteFunc(slices.Clone(s.recoding.Steps), func(step *recode.Step) bool { return slices.Contains(s.first, step.Column) })
-	full, _, err := s.fit(ctx, steps, s.otherColumns, nil, nil)
-	if err == nil {
-		s.full = full
-	}
-	return full, err
-}
-
 // earlierColumns lists the columns that the steps before this one write.
 func (s *sampler) earlierColumns(step *recode.Step) (columns []int) {
 	for _, earlier := range s.recoding.Steps[:slices.Index(s.recoding.Steps, step)] {
 		columns = append(columns, earlier.Writes()...)
 	}
 	return columns
-}
-
-// otherColumns lists all columns but the step's own and those worked out from
-// it. They would give its cell away, and the chain would never move.
-func (s *sampler) otherColumns(step *recode.Step) (columns []int) {
-	tied := []int{step.Column}
-	for _, other := range s.recoding.Steps {
-		if slices.ContainsFunc(other.Sources, func(f int) bool { return slices.Contains(tied, f) }) {
-			tied = append(tied, other.Column)
-		}
-		if other != step {
-			columns = append(columns, other.Writes()...)
-		}
-	}
-	return slices.DeleteFunc(columns, func(f int) bool { return slices.Contains(tied, f) })
 }
 
 func (s *sampler) amongPeers(rows []int32) []int32 {

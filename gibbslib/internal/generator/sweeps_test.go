@@ -3,6 +3,8 @@ package generator
 import (
 	"math"
 	"testing"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
 func TestSweepsMoveCellsAndKeepTheDistributionAndTheRules(t *testing.T) {
@@ -48,5 +50,21 @@ func TestSweepsMoveCellsAndKeepTheDistributionAndTheRules(t *testing.T) {
 				t.Errorf("%d sweeps: %.3f of rows are %s, and %.3f in the table", sweeps, got, name, want)
 			}
 		}
+	}
+}
+
+func TestSweepsLeaveAloneAColumnThatTheyWouldBend(t *testing.T) {
+	const rows, many = 1500, 6000
+	r := newRandom()
+	d := fitted(t, "nn", rowsOf(rows, func() []float64 { return []float64{r.NormFloat64(), r.NormFloat64()} }))
+	full, err := d.whole.fullConditionals(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	j := d.whole.recoding.Steps[0].Column
+	full[0] = sweep.Each(func(c *sweep.Chains, i int32) { d.whole.table.Set(c, i, j, c.Row(i)[j]+0.2) })
+	above := shareOf(sampled(t, d, many, Request{Sweeps: 4}), func(row []float64) bool { return row[j] > 0 })
+	if math.Abs(above-0.5) > 4*standardError(0.5, rows) {
+		t.Errorf("%.3f of the column is above its mean", above)
 	}
 }
