@@ -19,9 +19,9 @@ import (
 type Method int
 
 const (
-	// Default builds each row column by column and then sweeps it. A draw is the
-	// smoothed value of a training row in the same leaf. It keeps missing values
-	// and the table's rules, and guards against copies.
+	// Default builds each row column by column, and sweeps it if asked. A draw
+	// comes from the column's smoothed population, near a training row in the same
+	// leaf. It keeps missing values and the table's rules, and guards against copies.
 	Default Method = iota
 	// Article follows "Gibbs sampling and generative models": 100 fully grown
 	// trees a column, one random tree's prediction an update, and 12 sweeps.
@@ -49,7 +49,8 @@ type Model struct {
 }
 
 // Fit learns how each column of df depends on the others. The same table and
-// options give the same model on any number of cores.
+// options give the same model on any number of cores, within one release. If the
+// default method cannot keep a column's distribution, the error names the column.
 func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, error) {
 	if opts.Method != Default && opts.Method != Article {
 		return nil, fmt.Errorf("unknown method %d", opts.Method)

@@ -34,7 +34,7 @@ const MaxSweeps = generator.MaxSweeps
 type SampleOptions struct {
 	Seed   uint64
 	Start  int  // the index of the first row, for making the output in shards
-	Sweeps int  // 0 means the method's own number
+	Sweeps int  // 0 means the method's own number: none by default, 12 for the article's
 	Init   Init // for the article's method only
 
 	// Given holds conditions that every row meets, such as "sex=Female",
