@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -92,6 +93,17 @@ func TestImpossibleConditionsAreNamed(t *testing.T) {
 	} {
 		if _, err := model.Sample(t.Context(), 100, gibbslib.SampleOptions{Given: strings.Split(given, "&")}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("given %s: got %v, want an error with %s", given, err, want)
+		}
+	}
+}
+
+func TestRangeOfDatesKeepsTheirWeekdays(t *testing.T) {
+	model := modelOf(t, madeUp("day,amount", 800, func(r *rand.Rand) string {
+		return fmt.Sprintf("%s,%.2f", time.Date(2021, 1, 4+7*r.IntN(80)+r.IntN(5), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), 90*r.Float64())
+	}))
+	for _, row := range cellsOf(csvOf(t, model, 1000, gibbslib.SampleOptions{Given: []string{"day>=2021-09-01"}})) {
+		if day := ok(time.Parse(time.DateOnly, row[0])).Weekday(); row[0] < "2021-09-01" || day == time.Saturday || day == time.Sunday {
+			t.Fatalf("%s came out, a %s", row[0], day)
 		}
 	}
 }

@@ -26,8 +26,8 @@ func (m *Model) Save(w io.Writer) error {
 func (m *Model) SaveFile(path string) error { return WriteFile(path, 0o600, m.Save) }
 
 // Load reads a saved model, which then samples the same rows as before. One from
-// an earlier release is fitted again from the table that it holds, and gives
-// other rows of the same distribution.
+// an earlier release is fitted again from the table that it holds, as Fit
+// would, and gives other rows.
 //
 // A file that is damaged, cut short or from a newer release is an error.
 func Load(r io.Reader) (*Model, error) {

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/gibbs/gibbs/gibbslib"
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 )
 
 const modelHead = "gibbs model\n\x00\x00\x00\x02"
@@ -77,6 +78,16 @@ func TestReleasedModelFilesStillOpen(t *testing.T) {
 		if err := model.Save(&file); err != nil || csvOf(t, ok(gibbslib.Load(&file)), 4000, gibbslib.SampleOptions{Seed: 1}) != now {
 			t.Errorf("%s differs once saved again, with the error %v", path, err)
 		}
+	}
+}
+
+// Saved trees suit only the sampler that grew them, so other rows call for a new Revision.
+func TestRowsChangeOnlyWithTheRevision(t *testing.T) {
+	const revisionOfFile = 1
+	path := filepath.Join("testdata", "v2-default")
+	same := csvOf(t, ok(gibbslib.LoadFile(path+".model")), 40, gibbslib.SampleOptions{Seed: 1}) == string(ok(os.ReadFile(path+".csv")))
+	if !same && generator.Revision == revisionOfFile {
+		t.Error("the rows differ")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -53,5 +54,29 @@ func TestHeavyTailsLoseNothingOnAverage(t *testing.T) {
 	}
 	if math.Abs(errs) > 4*math.Sqrt(tables) {
 		t.Errorf("totals are %.3f of the tables' on average", ratio)
+	}
+}
+
+func TestStraysDoNotExposeTheNextExtreme(t *testing.T) {
+	r := rand.New(rand.NewPCG(populationSeed, 0))
+	text := madeUp("age,height", 400, func(*rand.Rand) string { return fmt.Sprintf("%d,%.2f", 20+r.IntN(50), 170+5*r.NormFloat64()) })
+	if got := slices.Max(numbersIn(imitated(t, text+"30,195.55\n40,1720\n50,1810\n", 20_000, populationSeed), 1)); got > 194 {
+		t.Errorf("%v came out, and one person is 195.55 tall", got)
+	}
+}
+
+func TestFewValuesAreKeptUnseenOrNoted(t *testing.T) {
+	r := rand.New(rand.NewPCG(populationSeed, 0))
+	text := madeUp("age,claim,code,award", 40, func(*rand.Rand) string { return fmt.Sprintf("%d,0,%d.5,", 20+r.IntN(50), r.IntN(2)) })
+	text += "30,410,0.5,777\n31,650,1.5,\n32,1220,7.5,\n33,905,1.5,\n"
+	rows := imitated(t, text, 4400, populationSeed)
+	if mean := stat.Mean(numbersIn(rows, 1), nil); math.Abs(mean/(3185.0/44)-1) > 0.15 {
+		t.Errorf("the mean claim is %.1f", mean)
+	}
+	if shareOf(rows, func(row []string) bool { return row[2] == "7.5" || row[3] != "" }) > 0 {
+		t.Error("one row's code or award came out")
+	}
+	if notes := strings.Join(modelOf(t, text).Notes(), "\n"); !strings.Contains(notes, `"code": 1 value`) || !strings.Contains(notes, `"award": left empty`) {
+		t.Errorf("the notes are %q", notes)
 	}
 }

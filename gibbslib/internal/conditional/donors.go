@@ -39,7 +39,8 @@ type Shape struct {
 	// Share is the part of the rows that a tree grows on. All rows are donors, so
 	// the smaller it is, the more of a pool had no say in the leaf's bounds.
 	Share float64
-	// Rivals is how many donors of a pool set the width of the blur. Fewer make it wider, and 0 means 32.
+	// Rivals is the size of the even sample of a pool that a donor is compared with,
+	// to set the width of its blur. Fewer make it wider, and 0 means 32.
 	Rivals int
 }
 

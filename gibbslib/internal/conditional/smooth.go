@@ -23,8 +23,10 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 		people[s.Ranked.Ranks[row]]--
 	}
 	tally := population.Tally{Levels: s.Ranked.Levels[s.First:], Rows: s.Count[s.First:], People: people[s.First:], Round: s.Round, Odd: s.Odd}
-	for level := 0; level < len(tally.People) && fewestKeyRows > 0; level++ {
-		tally.Known = append(tally.Known, tally.People[level] >= fewestKeyRows)
+	if fewestKeyRows > 0 {
+		for _, people := range tally.People {
+			tally.Known = append(tally.Known, people >= fewestKeyRows)
+		}
 	}
 	s.Population = population.Fit(tally)
 	for k, exact := range s.Population.Exact {
@@ -36,6 +38,12 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 		}
 	}
 	s.placeInBody()
+}
+
+// Withhold makes every value of a smoothed column with gaps come out as missing.
+func (s *Scale) Withhold() {
+	clear(s.exact)
+	s.Population, s.bodyRows = nil, 0
 }
 
 // placeInBody gives each level of the body its place: the share of the body

@@ -26,7 +26,7 @@ type Default struct {
 	held      sync.Map // what heldColumns found, by the number of sweeps
 }
 
-// FitDefault learns a table. It returns an error rather than a generator that would bend a column.
+// FitDefault learns a table. If a pilot shows a drift that cannot be repaired, it returns an error.
 func FitDefault(ctx context.Context, job Job) (*Default, error) {
 	scales, err := newScales(ctx, job.Columns)
 	if err != nil {
@@ -45,6 +45,9 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 			keyRows = population.FewestCodeRows
 		}
 		scales[j].Smooth(d.guard.repeats, keyRows)
+		if tooFew(scales[j]) {
+			scales[j].Withhold()
+		}
 		return nil
 	})
 	if err != nil {
@@ -61,11 +64,20 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 	return d, err
 }
 
+// tooFew reports whether a column of numbers or dates is all gaps but for a row or
+// two. Any value in it would be theirs.
+func tooFew(s *conditional.Scale) bool {
+	return s.Ordered() && s.First > 0 && s.Present() > 0 && s.Present() < population.FewestCodeRows
+}
+
 // Notes implements Generator.
 func (d *Default) Notes() (notes []string) {
 	for _, s := range d.scales {
-		if s.Population != nil && s.Population.Strays > 0 {
-			notes = append(notes, fmt.Sprintf("column %q: %s far from all the others, and not imitated", s.Name, countValues(s.Population.Strays)))
+		switch {
+		case tooFew(s):
+			notes = append(notes, fmt.Sprintf("column %q: left empty, as fewer than three rows have a value", s.Name))
+		case s.Population != nil && s.Population.Strays > 0:
+			notes = append(notes, fmt.Sprintf("column %q: %s unlike all the others, and not imitated", s.Name, countValues(s.Population.Strays)))
 		}
 	}
 	for _, rule := range d.structure.Rules {
@@ -126,11 +138,15 @@ func (d *Default) planOf(s *sampler, r Request) *plan {
 		}
 		return !d.structure.Holds(row) || d.guard.stops(c, i)
 	}
-	p.settled = min(len(s.first), len(s.opening)-1)
+	for k, step := range s.recoding.Steps {
+		if slices.Contains(s.first, step.Column) {
+			p.settled = min(k+1, len(s.opening)-1)
+		}
+	}
 	return p
 }
 
-// outline is as for a plan.
+// outline hashes a chain's labels, spikes and gaps, and reports whether it has other cells.
 func (d *Default) outline(c *sweep.Chains, i int32) (hash uint64, loose bool) {
 	for j, s := range d.scales {
 		if v, level := c.Row(i)[j], c.RowLevels(i)[j]; s.IsExact(v, level) {

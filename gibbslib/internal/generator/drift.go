@@ -20,7 +20,7 @@ type drift struct {
 }
 
 func (f drift) Error() string {
-	return fmt.Sprintf("column %q cannot be imitated without bending it: %s: leave it out, or set its kind", f.name, f.what)
+	return fmt.Sprintf("column %q cannot be imitated without bending it: %s: fit the table without it", f.name, f.what)
 }
 
 // A figure is a share or a mean, in the table and in a pilot.
@@ -33,8 +33,8 @@ type figure struct {
 
 // drifts returns the first drift of each column that has one, in the order that they are drawn.
 func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
-	const falseAlarms, figuresPerColumn = 0.001, 30
-	z := mathext.NormalQuantile(falseAlarms / 2 / figuresPerColumn / float64(len(d.scales)))
+	const falseAlarms, usualFigures = 0.001, 30 // in a table, and in a column
+	z := mathext.NormalQuantile(falseAlarms / 2 / usualFigures / float64(len(d.scales)))
 	for _, step := range d.whole.recoding.Steps {
 		j := step.Column
 		if j >= len(d.scales) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/recode"
 )
 
 // samplerGiven learns the rows that meet some conditions.
@@ -28,17 +29,26 @@ func (d *Default) samplerGiven(ctx context.Context, conditions []string) (*sampl
 			if d.structure.Keyed(j) && !slices.Contains(s.Values, v) && !math.IsNaN(v) {
 				return nil, fmt.Errorf("no value of column %q in the training table meets %s", s.Name, limit)
 			}
-			l.first = append(l.first, j)
+			l.pinned = append(l.pinned, j)
 		} else if len(limit) > 0 {
 			if l.allowed[j] = freshWithin(s, limit); len(l.allowed[j]) == 0 {
 				return nil, fmt.Errorf("too few rows meet %s: a value of column %q there would be someone's own", limit, s.Name)
 			}
-			ranges = append(ranges, j)
+			// A column with a formula keeps it, or its sources would have to give way.
+			// Its peers keep it mostly within range, and the other rows are refused.
+			if !d.whole.worksOut(j) {
+				ranges = append(ranges, j)
+			}
 		}
 	}
-	moved := slices.DeleteFunc(slices.Clone(d.whole.first), func(j int) bool { return len(limits[j]) > 0 })
-	l.first = slices.Concat(l.first, ranges, moved)
+	moved := slices.DeleteFunc(slices.Clone(d.whole.first), func(j int) bool { return slices.Contains(l.pinned, j) || slices.Contains(ranges, j) })
+	l.first = slices.Concat(l.pinned, ranges, moved)
 	return d.newSampler(ctx, l)
+}
+
+// worksOut reports whether column j has a formula.
+func (s *sampler) worksOut(j int) bool {
+	return slices.ContainsFunc(s.recoding.Steps, func(step *recode.Step) bool { return step.Column == j && len(step.Sources) > 0 })
 }
 
 // freshWithin returns values of a column's population that meet a limit.

@@ -2,6 +2,7 @@ package generator
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
@@ -63,7 +64,9 @@ func newGuard(structure *recode.Structure, scales []*conditional.Scale) *guard {
 		if seen && sort == record {
 			g.repeats = append(g.repeats, int32(i))
 		}
-		if (sort == likely || sort == unusual) && counts[hash] > 1 || sort == common && counts[hash] == population.Crowd {
+		// Without this row, its twins would be ones that the guard may stop.
+		guarded := sort == likely || sort == unusual || sort == common && counts[hash] == population.Crowd
+		if guarded && counts[hash] > 1 {
 			twins++
 		}
 	}
@@ -77,12 +80,21 @@ func (g *guard) sortOf(row int, count int32, distinct int) rowSort {
 	const rare, unlikely, usual = 0.1, 0.05, 0.5
 	// How many such rows independent columns would give, by all cells and by the rare measurements.
 	expected, expectedMeasured, measured := float64(len(g.scales[0].Values)), float64(distinct), 0
+	seen := make([]float64, 0, 32)
 	for _, s := range g.telling {
-		share := float64(s.Count[s.Ranked.Ranks[row]]) / float64(len(s.Values))
-		if expected *= share; s.Ordered() && share < rare && s.Ranked.Ranks[row] >= s.First {
-			if expectedMeasured *= share; len(s.Count) > rules.MaxCodes {
-				measured++
-			}
+		level := s.Ranked.Ranks[row]
+		share := float64(s.Count[level]) / float64(len(s.Values))
+		isRare := s.Ordered() && share < rare && level >= s.First
+		isMeasured := isRare && len(s.Count) > rules.MaxCodes
+		if isMeasured && measured < 2 && slices.Contains(seen, s.Values[row]) {
+			continue // an amount due and the same amount paid are one measurement
+		}
+		expected *= share
+		if isRare {
+			expectedMeasured *= share
+		}
+		if isMeasured {
+			measured, seen = measured+1, append(seen, s.Values[row])
 		}
 	}
 	switch {

@@ -136,3 +136,15 @@ func TestDesignedExperimentKeepsItsShares(t *testing.T) {
 		}
 	}
 }
+
+func TestAmountPaidInFullIsNoRecord(t *testing.T) {
+	r := newRandom()
+	real := rowsOf(2000, func() []float64 {
+		due := float64(100 + r.IntN(3000))
+		return []float64{due, due * []float64{1, r.Float64()}[r.IntN(2)]}
+	})
+	inFull := func(row []float64) bool { return row[0] == row[1] }
+	if got, want := shareOf(sampled(t, fitted(t, "ww", real), 8000, Request{}), inFull), shareOf(real, inFull); math.Abs(got-want) > 3*standardError(want, len(real)) {
+		t.Errorf("%.3f are paid in full, and %.3f in the table", got, want)
+	}
+}

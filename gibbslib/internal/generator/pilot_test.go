@@ -51,10 +51,11 @@ func TestPilotFindsEachKindOfDrift(t *testing.T) {
 	d := fitted(t, "nn", rowsOf(2000, func() []float64 {
 		return []float64{r.NormFloat64(), []float64{math.NaN(), 0, 1 + r.Float64(), 1 + r.Float64()}[r.IntN(4)]}
 	}))
+	seen := 0
 	for want, bend := range map[string]func(v float64) float64{
 		"missing":  func(v float64) float64 { return []float64{v, math.NaN()}[r.IntN(4)/3] },
 		`are "0`:   func(v float64) float64 { return max(v, 1e-6) }, // as near to the spike as can be
-		"its mean": func(v float64) float64 { return []float64{v, 10 * v}[r.IntN(50)/49] },
+		"its mean": func(v float64) float64 { seen++; return []float64{v, 100}[seen%200/199] },
 		"at most":  func(v float64) float64 { return min(v*v, 2) },
 	} {
 		pilot, err := d.pilot(t.Context())

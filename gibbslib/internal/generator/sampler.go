@@ -17,6 +17,7 @@ import (
 // A lesson says what a sampler is to learn. The zero value is the whole table.
 type lesson struct {
 	first   []int       // the columns to draw before all others, which sweeps then leave alone
+	pinned  []int       // those of them that a condition gives one value
 	peers   []bool      // by row: whether to learn from it; nil means all
 	limits  []limit     // by column, or nil
 	allowed [][]float64 // by column: some values within its limit
@@ -42,7 +43,14 @@ type sampler struct {
 }
 
 func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
-	s := &sampler{lesson: l, seed: d.seed, recoding: d.structure.Recode(l.first)}
+	reaches := map[int][2]float64{}
+	for j, s := range d.scales {
+		if s.Population != nil && !slices.Contains(l.pinned, j) {
+			low, high := s.Population.Reach(s.Ranked.Levels[s.First:])
+			reaches[j] = [2]float64{low, high}
+		}
+	}
+	s := &sampler{lesson: l, seed: d.seed, recoding: d.structure.Within(reaches).Recode(l.first, l.pinned...)}
 	hidden, err := newScales(ctx, s.recoding.Columns[len(d.scales):])
 	if err != nil {
 		return nil, err

@@ -85,7 +85,7 @@ func wideByChance(width, mean float64, n int) float64 {
 // Each is a mean of several rows, so that it shows no one's extreme.
 func (b *body) openEnds(first, end int) (low, high float64) {
 	from, to := b.below(first), b.below(end)
-	outer := min(outerRows, (to-from+1)/2)
+	outer := min(outerRows, max((to-from+1)/2, 2), to-from)
 	for k := range outer {
 		low += b.at(from+k) / float64(outer)
 		high += b.at(to-1-k) / float64(outer)

@@ -48,6 +48,12 @@ func NewGrid(levels []float64, precision func(float64) float64, odd ...float64) 
 // Range returns the lowest and the highest value.
 func (g Grid) Range() (low, high float64) { return g.low, g.high }
 
+// Within returns the part of the grid between two values.
+func (g Grid) Within(low, high float64) Grid {
+	g.low, g.high = g.Round(low), g.Round(high)
+	return g
+}
+
 // Round returns the nearest value on the grid and within its range.
 func (g Grid) Round(v float64) float64 {
 	if g.Step > 0 {

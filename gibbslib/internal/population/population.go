@@ -38,8 +38,8 @@ type Population struct {
 	// Exact holds, by level, the level that it comes out as, or InBody. That is
 	// itself for a spike, and the nearest spike if there is no body to join.
 	Exact []int32
-	// Strays counts the rows that lay too far from all others to be imitated, with
-	// a repeated record counted once.
+	// Strays counts the people who are not imitated: they lay too far from all
+	// others, or held a rare value among codes.
 	Strays int
 
 	grid   Grid
@@ -60,7 +60,8 @@ func Fit(t Tally) *Population {
 		present += int(rows)
 	}
 	for level := range t.Levels {
-		if p.Exact[level] = int32(level); !t.isSpike(level, present, p.grid.Step) {
+		p.Exact[level] = int32(level)
+		if !t.isSpike(level, present, p.grid.Step) {
 			p.Exact[level] = InBody
 			rest++
 		}
@@ -79,7 +80,7 @@ func Fit(t Tally) *Population {
 	}
 	if len(b.levels) > 0 {
 		b.step, b.value = p.grid.Step, p.fromAxis
-		p.Strays = b.pullInStrays()
+		p.Strays = b.dropStrays()
 		p.pieces = b.pieces()
 	}
 	return p
@@ -90,19 +91,19 @@ func Fit(t Tally) *Population {
 func (t Tally) isSpike(level, present int, step float64) bool {
 	const (
 		window      = 5    // levels on each side that set the expected count
+		scale       = 20   // levels: so few are codes or the steps of a scale
 		major       = 0.05 // of the rows: so common a value means just itself
 		falseAlarms = 0.05 // in a column
 	)
-	count, doubt := t.People[level], 0.0
-	if len(t.Levels) > 1/major { // among many levels, a small table has major ones by chance
-		doubt = 2 * math.Sqrt(float64(count))
-	}
+	count := t.People[level]
 	switch {
 	case t.Known != nil && t.Known[level]:
 		return true
 	case count < Crowd:
 		return false
-	case float64(count)-doubt >= major*float64(present):
+	case len(t.Levels) <= scale:
+		return true
+	case float64(count)-2*math.Sqrt(float64(count)) >= major*float64(present): // even if the count is high by chance
 		return true
 	}
 	low, high := max(level-window, 0), min(level+window, len(t.Levels)-1)
@@ -123,13 +124,36 @@ func (p *Population) keepAsCodes(t Tally) {
 			kept = append(kept, int32(level))
 		}
 	}
-	for level := 0; level < len(t.Levels) && len(kept) > 0; level++ {
+	// Beside one common value, such as no claim, a few others are amounts.
+	amounts := len(kept) == 1 && len(t.Levels) > FewestCodeRows
+	if len(kept) == 0 || amounts {
+		return
+	}
+	for level := range t.Levels {
 		k, _ := slices.BinarySearch(kept, int32(level))
 		below, above, v := kept[max(k-1, 0)], kept[min(k, len(kept)-1)], t.Levels[level]
-		if p.Exact[level] = above; v-t.Levels[below] < t.Levels[above]-v {
+		p.Exact[level] = above
+		if v-t.Levels[below] < t.Levels[above]-v {
 			p.Exact[level] = below
 		}
+		if p.Exact[level] != int32(level) {
+			p.Strays += int(t.People[level])
+		}
 	}
+}
+
+// Reach returns the lowest and the highest value that can come out, of a population fitted to these levels.
+func (p *Population) Reach(levels []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	if len(p.pieces) > 0 {
+		low, high = p.Quantile(0), p.Quantile(1)
+	}
+	for _, exact := range p.Exact {
+		if exact != InBody {
+			low, high = min(low, levels[exact]), max(high, levels[exact])
+		}
+	}
+	return low, high
 }
 
 // Quantile returns the value that the share u of the body lies below.

@@ -6,25 +6,24 @@ import (
 	"strings"
 )
 
-// pullInStrays gives each stray the value of the nearest row that is none, and
-// returns how many there were.
+// dropStrays takes the strays out, and returns how many there were.
 //
 // A stray is one of less than a crowd, far beyond all the rest, such as a -999
 // or a height typed in millimetres. Keeping the total would smear it over its
 // neighbours, and make many impossible values out of one.
-func (b *body) pullInStrays() int {
+func (b *body) dropStrays() int {
 	n := b.rows()
 	low := b.strays(func(k int) float64 { return b.at(k) })
 	high := b.strays(func(k int) float64 { return b.at(n - 1 - k) })
 	if low+high >= n {
 		return 0
 	}
-	least, most := b.at(low), b.at(n-1-high)
-	for b.levels[0] < least {
-		b.levels, b.upTo = b.levels[1:], b.upTo[1:]
-	}
-	for last := len(b.levels) - 1; b.levels[last] > most; last-- {
-		b.levels, b.upTo = b.levels[:last], append(b.upTo[:last-1], n)
+	all, least, most := *b, b.at(low), b.at(n-1-high)
+	b.levels, b.upTo = nil, nil
+	for level, v := range all.levels {
+		if v >= least && v <= most {
+			b.add(v, int32(all.upTo[level]-all.below(level)))
+		}
 	}
 	return low + high
 }

@@ -27,9 +27,10 @@ type encoder struct {
 	every     []int32         // all rows
 }
 
-// Recode recodes the table. The first columns are drawn before all others and
-// as they are, so that they can be given values.
-func (s *Structure) Recode(first []int) *Recoding {
+// Recode recodes the table. The first columns are drawn before all others, and
+// from no other. Those of them that are pinned are not even split into calendar
+// parts, so that they can be given values.
+func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 	e := &encoder{structure: s, formulas: s.chooseFormulas(first), every: random.Sequence(len(s.Columns[0].Values))}
 	e.Columns, e.placed, e.periods = slices.Clone(s.Columns), make([]bool, len(s.Columns)), map[int]float64{}
 	for j := range s.Columns {
@@ -43,7 +44,7 @@ func (s *Structure) Recode(first []int) *Recoding {
 		}
 	}
 	for j := range s.Columns {
-		if e.formulas[j] == nil && !slices.Contains(first, j) {
+		if e.formulas[j] == nil && !slices.Contains(pinned, j) {
 			e.splitDate(j)
 		}
 	}

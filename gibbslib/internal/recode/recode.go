@@ -2,7 +2,8 @@
 //
 // The columns are put in an order, and each becomes a formula of earlier ones
 // and a remainder. Only the remainder is modelled. Decoding adds the formula
-// back, so a row is right by construction and no draw is refused.
+// back, so a row is right by construction. Where rules interlock, or a result is
+// pinned, some rows can still break one, and [Structure.Holds] tells.
 //
 //	In the table                 The formula        The remainder
 //	nothing special              none               the column itself

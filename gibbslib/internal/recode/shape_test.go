@@ -37,7 +37,7 @@ func TestFirstColumnsComeFirstAsTheyAre(t *testing.T) {
 		return []float64{start, start + day*r.whole(4), a, b, a + b, key, math.Mod(key, 3)}
 	}, table.Date, table.Date)
 	for _, first := range [][]int{{0}, {1}, {4}, {6}, {4, 1, 0, 6}} {
-		c := s.Recode(first)
+		c := s.Recode(first, first...)
 		if got := order(c); !slices.Equal(got[:len(first)], first) {
 			t.Errorf("with %v first, the order is %v", first, got)
 		}

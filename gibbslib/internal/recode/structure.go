@@ -60,6 +60,17 @@ func NewStructure(columns []table.Column, ranked []forest.Column, found []rules.
 	return s
 }
 
+// Within returns the structure with narrower ranges for some columns. Windows end
+// at a column's range, and would otherwise show its extremes.
+func (s *Structure) Within(ranges map[int][2]float64) *Structure {
+	narrow := *s
+	narrow.grids = slices.Clone(s.grids)
+	for j, r := range ranges {
+		narrow.grids[j] = s.grids[j].Within(r[0], r[1])
+	}
+	return &narrow
+}
+
 func (s *Structure) ordered(j int) bool {
 	return s.Columns[j].Kind == table.Number || s.Columns[j].Kind == table.Date
 }
