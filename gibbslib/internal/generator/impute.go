@@ -111,7 +111,7 @@ func (im *imputer) addStage(ctx context.Context) error {
 		}
 	}
 	// The output is the real table, so pools need hide no one, and can be small.
-	shape := conditional.Shape{Trees: min(max(32_000/t.Rows(), 3), 32), MinLeaf: 2, Evidence: 3, Share: 0.7}
+	shape := conditional.Shape{Trees: min(max(20_000/t.Rows(), 3), 32), MinLeaf: 2, Evidence: 3, Share: 0.7}
 	stage := make([]*conditional.Donors, len(im.columns))
 	seed := random.Hash(im.seed, uint64(len(im.stages)))
 	im.stages = append(im.stages, stage)

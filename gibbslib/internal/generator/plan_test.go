@@ -43,3 +43,15 @@ func TestStoppingEveryRowIsAnError(t *testing.T) {
 		t.Errorf("got %v, want an error about copies", err)
 	}
 }
+
+// Three in four chains that start with a 1 are stopped, so a few tries would often reach back to that cell.
+func TestStoppedRowsKeepTheColumnsThatWereMovedFirst(t *testing.T) {
+	d := coins(t, func(row []float64) bool { return row[0] == 1 && row[1]+row[2] > 0 })
+	var err error
+	if d.whole, err = d.newSampler(t.Context(), lesson{first: []int{0}}); err != nil {
+		t.Fatal(err)
+	}
+	if kept := shareOf(sampled(t, d, 8000, Request{}), func(row []float64) bool { return row[0] == 1 }); kept < 0.44 {
+		t.Errorf("the first cell is 1 in %.3f of the rows", kept)
+	}
+}

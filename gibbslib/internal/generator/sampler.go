@@ -156,9 +156,9 @@ func (s *sampler) decoder(step *recode.Step) sweep.Conditional {
 func shapeFor(rows, columns int) conditional.Shape {
 	const mostRows, mostCells = 160_000, 2_000_000 // in all trees together
 	trees := min(mostRows, mostCells/columns) / rows
-	others := max(columns-2, 1)
+	room := max(columns-2, 1)
 	return conditional.Shape{
 		Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: 4, Share: 0.5,
-		Rivals: min(2+others*others, 32), // with few columns, a row has less room to be far from its donor
+		Rivals: min(2+room*room, 32), // with few columns, a row has less room to be far from its donor
 	}
 }
