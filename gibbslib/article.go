@@ -53,7 +53,7 @@ func (m *Model) RSquared(ctx context.Context, test dataframe.DataFrame) (datafra
 	}
 	names, scores := []string{}, []float64{}
 	for j, c := range m.columns {
-		if article.Forest(j) == nil || c.Kind != Number && c.Kind != Date {
+		if article.Forest(j) == nil || !c.Ordered() {
 			continue
 		}
 		guesses, err := article.Forest(j).Predict(ctx, x)

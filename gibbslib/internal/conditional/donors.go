@@ -75,9 +75,11 @@ func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors
 func (d *Donors) grow(ctx context.Context, x []forest.Column, task Task, shape Shape) (_ *forest.Forest, err error) {
 	own := d.table.Scales[d.column]
 	opts := forest.Options{Task: forest.Classification, Trees: shape.Trees, MinLeaf: shape.MinLeaf, Evidence: shape.Evidence, Seed: task.Seed, Features: task.Predictors}
-	y := own.levelsAsClasses()
+	var y []float64
 	if own.Ordered() {
 		y, opts.Task = own.evenRanks(), forest.Distribution
+	} else {
+		y = own.levelsAsClasses()
 	}
 	if opts.Features, err = d.table.screen(ctx, y, task.Rows, opts, d.trend.partners); err != nil {
 		return nil, err

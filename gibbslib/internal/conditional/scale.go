@@ -44,9 +44,6 @@ func NewScale(c *table.Column, ranked forest.Column) *Scale {
 	return s
 }
 
-// Ordered reports whether values between two of the column's make sense.
-func (s *Scale) Ordered() bool { return s.Kind == table.Number || s.Kind == table.Date }
-
 // Present returns how many values are not missing.
 func (s *Scale) Present() int { return len(s.Values) - int(s.First*s.Count[0]) }
 

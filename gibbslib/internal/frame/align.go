@@ -81,7 +81,7 @@ func alignWith(first []table.Column, df dataframe.DataFrame, f schema.Format) ([
 
 // adopt returns another table's column in the terms of c.
 func adopt(c *table.Column, d spelling.Decoded) []float64 {
-	if d.As != spelling.Text && (c.Kind == table.Number || c.Kind == table.Date) {
+	if d.As != spelling.Text && c.Ordered() {
 		return d.Values
 	}
 	if d.As != spelling.Text {

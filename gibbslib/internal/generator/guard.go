@@ -125,6 +125,15 @@ func (g *guard) match(row []float64) rowSort {
 	return unusual
 }
 
+func (g *guard) hasLikelyRows() bool {
+	for _, sort := range g.sorts {
+		if sort == likely {
+			return true
+		}
+	}
+	return false
+}
+
 // calibrate sets the tolerance from chains that have met no guard.
 func (g *guard) calibrate(pilot *sweep.Chains) {
 	matches := 0.0

@@ -40,7 +40,8 @@ func (d *Default) check(ctx context.Context) ([]drift, error) {
 		return d.drifts(pilot), nil
 	}
 	drifts, err := try()
-	if len(drifts) > 0 || errors.Is(err, errRigid) {
+	bent := len(drifts) > 0 || errors.Is(err, errRigid)
+	if bent && d.guard.hasLikelyRows() {
 		d.guard.crowded = true
 		if left, err := try(); len(left) == 0 && err == nil {
 			return nil, nil

@@ -64,7 +64,7 @@ func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
 	}
 	s.table = conditional.NewTable(slices.Concat(d.scales, hidden))
 	s.rows = len(s.amongPeers(random.Sequence(s.table.Rows())))
-	s.opening, s.openingForests, err = s.fit(ctx, s.recoding.Steps, s.earlierColumns, l.done, l.progress)
+	s.opening, s.openingForests, err = s.fit(ctx, s.earlierColumns, l.done, l.progress)
 	return s, err
 }
 
@@ -84,8 +84,9 @@ func (s *sampler) amongPeers(rows []int32) []int32 {
 }
 
 // fit returns a conditional for each step: its draws, and then its decoding.
-func (s *sampler) fit(ctx context.Context, steps []*recode.Step, predictors func(*recode.Step) []int, done *Work, progress func(done, total int)) (sweep.Sweep, []*forest.Forest, error) {
+func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, done *Work, progress func(done, total int)) (sweep.Sweep, []*forest.Forest, error) {
 	const mostDraws = 2 // in a step
+	steps := s.recoding.Steps
 	all, forests := make(sweep.Sweep, len(steps)), make([]*forest.Forest, mostDraws*len(steps))
 	err := eachReported(ctx, len(steps), progress, func(job int) error {
 		k := len(steps) - 1 - job // the last are the slowest, and should not be left to one core

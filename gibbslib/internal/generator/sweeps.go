@@ -38,7 +38,7 @@ func (s *sampler) fullConditionals(ctx context.Context) (sweep.Sweep, error) {
 	if s.full != nil {
 		return s.full, nil
 	}
-	full, _, err := s.fit(ctx, s.recoding.Steps, s.otherColumns, nil, nil)
+	full, _, err := s.fit(ctx, s.otherColumns, nil, nil)
 	if err == nil {
 		s.full = full
 	}

@@ -33,7 +33,7 @@ func (s *Structure) chooseFormulas(first []int) []formula {
 	c := choice{Structure: s, first: first, formulas: make([]formula, len(s.Columns)), costs: make([]float64, len(s.Columns))}
 	c.sample = random.Thin(random.Sequence(len(s.Columns[0].Values)), costRows)
 	for j, column := range s.Columns {
-		if s.ordered(j) {
+		if s.Columns[j].Ordered() {
 			c.costs[j], _ = c.cost(j, func(i int32) float64 { return column.Values[i] })
 		}
 	}
@@ -118,7 +118,7 @@ func (c *choice) offsets() {
 	}
 	var pairs []pair
 	for j, target := range c.Columns {
-		if !c.ordered(j) || c.formulas[j] != nil || c.Keyed(j) || c.costs[j] < leastSaving {
+		if !c.Columns[j].Ordered() || c.formulas[j] != nil || c.Keyed(j) || c.costs[j] < leastSaving {
 			continue
 		}
 		for f, source := range c.Columns {

@@ -34,7 +34,7 @@ func NewStructure(columns []table.Column, ranked []forest.Column, found []rules.
 		orders: make([][]rules.Rule, n), equations: make([][]rules.Rule, n), lookups: make([][]*lookup, n),
 	}
 	for j := range columns {
-		if levels := s.levels(j); s.ordered(j) && len(levels) > 0 {
+		if levels := s.levels(j); s.Columns[j].Ordered() && len(levels) > 0 {
 			s.grids[j] = population.NewGrid(levels, columns[j].Round, columns[j].Odd...)
 		}
 	}
@@ -69,10 +69,6 @@ func (s *Structure) Within(ranges map[int][2]float64) *Structure {
 		narrow.grids[j] = s.grids[j].Within(r[0], r[1])
 	}
 	return &narrow
-}
-
-func (s *Structure) ordered(j int) bool {
-	return s.Columns[j].Kind == table.Number || s.Columns[j].Kind == table.Date
 }
 
 // levels returns column j's distinct values, without the missing one.

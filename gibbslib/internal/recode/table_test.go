@@ -13,6 +13,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
+	"github.com/gibbs/gibbs/gibbslib/internal/tabletest"
 )
 
 const (
@@ -46,21 +47,9 @@ func (r source) either(chance, a, b float64) float64 {
 func structure(t *testing.T, row func(source) []float64, kinds ...table.Kind) *recode.Structure {
 	t.Helper()
 	r := source{rand.New(rand.NewPCG(seed, 0))}
-	var columns []table.Column
-	for range rows {
-		for j, v := range row(r) {
-			if j == len(columns) {
-				columns = append(columns, table.Column{Name: string(rune('a' + j)), Kind: table.Number})
-			}
-			columns[j].Values = append(columns[j].Values, v)
-		}
-	}
-	for j, kind := range kinds {
-		columns[j].Kind = kind
-	}
-	var ranked []forest.Column
+	columns, ranked := tabletest.Numbers(rows, func() []float64 { return row(r) }, kinds...)
 	for j, c := range columns {
-		columns[j].Precision, ranked = spelling.NumberPrecision(c.Values, false), append(ranked, forest.NewColumn(c.Values))
+		columns[j].Precision = spelling.NumberPrecision(c.Values, false)
 		if c.Kind == table.Date {
 			columns[j].Precision = spelling.DatePrecision(c.Values, c.Look.Date)
 		}

@@ -120,7 +120,7 @@ func (b *binding) settle(row []float64, r *random.Stream) {
 		return
 	}
 	low, high := math.Inf(-1), math.Inf(1)
-	if b.ordered(j) {
+	if b.Columns[j].Ordered() {
 		low, high = b.window(row)
 		slack := noise(b.grids[j].Range())
 		if low, high = low-slack, high+slack; row[j] < low || row[j] > high {
@@ -165,7 +165,7 @@ func (b *binding) fold(v, low, high float64) float64 {
 func (b *binding) seek(v float64, suits func(float64) bool, r *random.Stream) bool {
 	const day, reach = 86400, 800
 	j, levels := b.column, b.levels(b.column)
-	if !b.ordered(j) || b.Keyed(j) || slices.ContainsFunc(b.lookups, func(l *lookup) bool { return l.Target == j }) {
+	if !b.Columns[j].Ordered() || b.Keyed(j) || slices.ContainsFunc(b.lookups, func(l *lookup) bool { return l.Target == j }) {
 		first := r.Below(len(levels))
 		return slices.ContainsFunc(levels[first:], suits) || slices.ContainsFunc(levels[:first], suits)
 	}

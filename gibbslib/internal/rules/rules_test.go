@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
+	"github.com/gibbs/gibbs/gibbslib/internal/tabletest"
 )
 
 const seed = 1
@@ -17,21 +17,7 @@ const seed = 1
 // find makes a table whose columns are a, b, c and so on, and returns it with its
 // rules. The columns are numbers, but for the first ones if kinds are given.
 func find(t *testing.T, rows int, row func() []float64, kinds ...table.Kind) (columns []table.Column, all []rules.Rule) {
-	for range rows {
-		for j, v := range row() {
-			if j == len(columns) {
-				columns = append(columns, table.Column{Name: string(rune('a' + j)), Kind: table.Number})
-			}
-			columns[j].Values = append(columns[j].Values, v)
-		}
-	}
-	for j, kind := range kinds {
-		columns[j].Kind = kind
-	}
-	var ranked []forest.Column
-	for _, c := range columns {
-		ranked = append(ranked, forest.NewColumn(c.Values))
-	}
+	columns, ranked := tabletest.Numbers(rows, row, kinds...)
 	all, err := rules.Find(t.Context(), columns, ranked)
 	if err != nil {
 		t.Fatal(err)

@@ -62,6 +62,9 @@ func (c *Column) Round(v float64) float64 {
 	return math.Round(v)
 }
 
+// Ordered reports whether values between two of the column's make sense.
+func (c *Column) Ordered() bool { return c.Kind == Number || c.Kind == Date }
+
 // Text returns v as the file would spell it. It is not for identifiers.
 func (c *Column) Text(v float64) string { return string(c.AppendText(nil, v, 0, 0)) }
 

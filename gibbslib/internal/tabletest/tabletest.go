@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/schema"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -134,4 +135,24 @@ func Column(t testing.TB, name string, cells []string, kind table.Kind) *table.C
 		t.Fatal(err)
 	}
 	return &c
+}
+
+// Numbers returns so many rows as columns named a, b and so on, and the same
+// columns ranked. They are numbers, but for the first ones if kinds are given.
+func Numbers(rows int, row func() []float64, kinds ...table.Kind) (columns []table.Column, ranked []forest.Column) {
+	for range rows {
+		for j, v := range row() {
+			if j == len(columns) {
+				columns = append(columns, table.Column{Name: string(rune('a' + j)), Kind: table.Number})
+			}
+			columns[j].Values = append(columns[j].Values, v)
+		}
+	}
+	for j, kind := range kinds {
+		columns[j].Kind = kind
+	}
+	for _, c := range columns {
+		ranked = append(ranked, forest.NewColumn(c.Values))
+	}
+	return columns, ranked
 }
