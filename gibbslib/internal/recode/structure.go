@@ -100,28 +100,25 @@ func (s *Structure) Derived(j int) bool {
 
 // Holds reports whether a row keeps every rule about values.
 func (s *Structure) Holds(row []float64) bool {
-	for j, lookups := range s.lookups {
-		for _, l := range lookups {
-			if l.Target == j && !l.holds(row) {
-				return false
-			}
-		}
-	}
-	for _, rule := range s.Rules {
-		switch rule.Kind {
-		case rules.Sum, rules.Product:
-			if !rule.Balances(row) {
-				return false
-			}
-		case rules.Order:
-			target, source := row[rule.Target], row[rule.Sources[0]]
-			slack := noise(target, source) + noise(s.grids[rule.Target].Range()) // Least and Most come from other rows
-			if target < source || target-source < rule.Least-slack || target-source > rule.Most+slack {
-				return false
-			}
+	for j := range s.Columns {
+		if !s.HoldsAt(row, j) {
+			return false
 		}
 	}
 	return true
+}
+
+// HoldsAt reports whether a row keeps the rules that its cell j is part of.
+func (s *Structure) HoldsAt(row []float64, j int) bool {
+	for _, rule := range s.orders[j] {
+		target, source := row[rule.Target], row[rule.Sources[0]]
+		slack := noise(target, source) + noise(s.grids[rule.Target].Range()) // Least and Most come from other rows
+		if target < source || target-source < rule.Least-slack || target-source > rule.Most+slack {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.lookups[j], func(l *lookup) bool { return !l.holds(row) }) &&
+		!slices.ContainsFunc(s.equations[j], func(rule rules.Rule) bool { return !rule.Balances(row) })
 }
 
 // noise bounds the error of floating point in a sum of numbers of this size.

@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// Classes sorts a column's values into a few kinds. Each label is a class, as is
+// each step of a short scale. Of a measurement, only a value that many rows hold
+// is one, such as a zero. Being missing is a class, and so is all the rest.
+type Classes struct {
+	Column int
+	Values []float64 // by class from FirstValue on, in rising order
+}
+
+// The classes that stand for no one value, and the first that does.
+const (
+	Missing = iota
+	Rest
+	FirstValue
+)
+
+// NewClasses finds the classes of column j, which ranked holds too.
+func NewClasses(j int, c *table.Column, ranked forest.Column) Classes {
+	const scale, major = 20, 0.05 // levels, and of the rows
+	counts := make([]float64, len(ranked.Levels))
+	for _, level := range ranked.Ranks {
+		counts[level]++
+	}
+	classes, all := Classes{Column: j}, !c.Ordered() || len(counts) <= scale
+	for level, v := range ranked.Levels {
+		if !math.IsNaN(v) && (all || counts[level] >= max(major*float64(len(c.Values)), scale)) {
+			classes.Values = append(classes.Values, v)
+		}
+	}
+	return classes
+}
+
+// Count returns how many classes there are, empty ones included.
+func (c Classes) Count() int { return FirstValue + len(c.Values) }
+
+// Of returns the class of a value.
+func (c Classes) Of(v float64) int {
+	if math.IsNaN(v) {
+		return Missing
+	}
+	if k, found := slices.BinarySearch(c.Values, v); found {
+		return FirstValue + k
+	}
+	return Rest
+}
