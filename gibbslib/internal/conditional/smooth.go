@@ -8,6 +8,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // Smooth estimates the column's population. The rows that repeats lists are no
@@ -23,6 +24,9 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 		people[s.Ranked.Ranks[row]]--
 	}
 	tally := population.Tally{Levels: s.Ranked.Levels[s.First:], Rows: s.Count[s.First:], People: people[s.First:], Round: s.Round, Odd: s.Odd}
+	if s.Kind == table.Date {
+		tally.Calendar = &population.Calendar{Offset: s.Look.Date.Offset}
+	}
 	if fewestKeyRows > 0 {
 		for _, people := range tally.People {
 			tally.Known = append(tally.Known, people >= fewestKeyRows)
@@ -98,10 +102,11 @@ func (s *Scale) Fresh(row int32, r *random.Stream) float64 {
 
 // fromBody returns the body's value at about a normal score, which came from a
 // row of the given level. It moves across the ranks that the level's rows hold,
-// and at least a few.
+// and at least a few, and ends as they do.
 func (s *Scale) fromBody(score float64, level int32, r *random.Stream) float64 {
 	const fewestRanks = 4
 	width := min(float64(max(s.Count[level], fewestRanks))/float64(s.bodyRows), 1)
 	share := math.Erfc(-score/math.Sqrt2)/2 + float64(width*(r.Uniform()-0.5))
-	return s.Population.Quantile(1 - math.Abs(1-math.Abs(share))) // mirrored at 0 and 1
+	v := s.Population.Quantile(1 - math.Abs(1-math.Abs(share))) // mirrored at 0 and 1
+	return s.Population.EndLike(v, s.Ranked.Levels[level], s.Count[level], r)
 }

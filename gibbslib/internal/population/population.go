@@ -4,7 +4,8 @@
 // A population has two parts. A spike is a value that more rows share than
 // chance explains, such as a zero or a cap, and it stays exact. The other values
 // are the body: a smooth curve, in as few pieces as the evidence allows, that
-// keeps their total and stops short of their extremes.
+// keeps their total and stops short of their extremes. Where values favour some
+// [Endings], such as .99, those of the body keep them.
 package population
 
 import (
@@ -13,6 +14,8 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/mathext"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
 )
 
 const (
@@ -31,6 +34,8 @@ type Tally struct {
 	Known  []bool    // by level, or nil: it is known to mean just itself, as a key does
 	Round  func(float64) float64
 	Odd    []float64 // as for NewGrid
+
+	Calendar *Calendar // nil for numbers
 }
 
 // A Population is the smoothed distribution of a Tally.
@@ -47,6 +52,10 @@ type Population struct {
 	// The body lies on an axis from which the spikes' places are cut out, so that
 	// it adds nothing to their shares. Both lists have them in rising order.
 	spikes, cuts []float64
+
+	low, high  float64  // the body's reach
+	endings    *Endings // or nil
+	exactTicks []int64  // the spikes on the endings' ruler, in rising order
 }
 
 // InBody marks a level that is drawn from the body.
@@ -55,17 +64,8 @@ const InBody = -1
 // Fit smooths a tally that has at least one level.
 func Fit(t Tally) *Population {
 	p := &Population{grid: NewGrid(t.Levels, t.Round, t.Odd...), Exact: make([]int32, len(t.Levels))}
-	present, rest := 0, 0
-	for _, rows := range t.Rows {
-		present += int(rows)
-	}
-	for level := range t.Levels {
-		p.Exact[level] = int32(level)
-		if !t.isSpike(level, present, p.grid.Step) {
-			p.Exact[level] = InBody
-			rest++
-		}
-	}
+	p.endings = findEndings(t, p.grid)
+	rest := p.findSpikes(t)
 	// A curve through a few odd values would only invent codes.
 	if rest < Crowd {
 		p.keepAsCodes(t)
@@ -82,19 +82,62 @@ func Fit(t Tally) *Population {
 		b.step, b.value = p.grid.Step, p.fromAxis
 		p.Strays = b.dropStrays()
 		p.pieces = b.pieces()
+		p.low, p.high = p.Quantile(0), p.Quantile(1)
 	}
 	return p
 }
 
-// isSpike reports whether a crowd holds the level, and more than its neighbours
-// explain. Other ties are an accident of the grid. Without a grid, none is.
-func (t Tally) isSpike(level, present int, step float64) bool {
+// findSpikes sets Exact, and returns how many levels are left to the body.
+func (p *Population) findSpikes(t Tally) (rest int) {
+	// A value on a heap is bound to be commoner than its neighbours, so it is
+	// compared with its own class. One that so many hold gives no one away.
+	const throng = 4 * Crowd
+	present := 0
+	for _, rows := range t.Rows {
+		present += int(rows)
+	}
+	every := random.Sequence(len(t.Levels))
+	for level := range t.Levels {
+		if p.Exact[level] = int32(level); !t.isSpike(every, level, present, p.grid.Step) {
+			p.Exact[level] = InBody
+			rest++
+		}
+	}
+	e := p.endings
+	if e == nil {
+		return rest
+	}
+	classes := make([][]int32, len(e.classes))
+	for level, v := range t.Levels {
+		k := e.classOf(v)
+		classes[k] = append(classes[k], int32(level))
+	}
+	for k, peers := range classes[:len(classes)-1] {
+		for at, level := range peers {
+			if p.Exact[level] != InBody && t.People[level] < throng && !t.isSpike(peers, at, present, e.step(k)) {
+				p.Exact[level] = InBody
+				rest++
+			}
+		}
+	}
+	for level, exact := range p.Exact {
+		if exact != InBody {
+			p.exactTicks = append(p.exactTicks, e.signedTicks(t.Levels[level]))
+		}
+	}
+	return rest
+}
+
+// isSpike reports whether a crowd holds the level peers[at], and more than its neighbours
+// among the peers explain. Other ties are an accident of the grid. Without a grid, none is.
+func (t Tally) isSpike(peers []int32, at, present int, step float64) bool {
 	const (
 		window      = 5    // levels on each side that set the expected count
 		scale       = 20   // levels: so few are codes or the steps of a scale
 		major       = 0.05 // of the rows: so common a value means just itself
 		falseAlarms = 0.05 // in a column
 	)
+	level := peers[at]
 	count := t.People[level]
 	switch {
 	case t.Known != nil && t.Known[level]:
@@ -106,12 +149,12 @@ func (t Tally) isSpike(level, present int, step float64) bool {
 	case float64(count)-2*math.Sqrt(float64(count)) >= major*float64(present): // even if the count is high by chance
 		return true
 	}
-	low, high := max(level-window, 0), min(level+window, len(t.Levels)-1)
+	low, high := max(at-window, 0), min(at+window, len(peers)-1)
 	others := -count
-	for near := low; near <= high; near++ {
+	for _, near := range peers[low : high+1] {
 		others += min(t.People[near], count)
 	}
-	expected := float64(others) * step / (t.Levels[high] - t.Levels[low])
+	expected := float64(others) * step / (t.Levels[peers[high]] - t.Levels[peers[low]])
 	// One row makes the level a candidate, so only the others are evidence.
 	return !(expected > 0) || mathext.GammaIncReg(float64(count-1), expected) < falseAlarms/float64(len(t.Levels))
 }
@@ -146,7 +189,7 @@ func (p *Population) keepAsCodes(t Tally) {
 func (p *Population) Reach(levels []float64) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(-1)
 	if len(p.pieces) > 0 {
-		low, high = p.Quantile(0), p.Quantile(1)
+		low, high = p.low, p.high
 	}
 	for _, exact := range p.Exact {
 		if exact != InBody {

@@ -65,9 +65,13 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 	return &e.Recoding
 }
 
-// hide adds a hidden column of numbers, which are rounded only to their own grid.
+// hide adds a hidden column, which is rounded only to its own grid. A part of a
+// date is a date too, so that its endings are those of clocks and calendars.
 func (e *encoder) hide(of int, values []float64) int {
 	c := table.Column{Name: e.Columns[of].Name, Kind: table.Number, Values: values}
+	if whole := &e.Columns[of]; whole.Kind == table.Date {
+		c.Kind, c.Look.Date.Offset = table.Date, whole.Look.Date.Offset
+	}
 	c.Decimals = unrounded
 	e.Columns, e.placed = append(e.Columns, c), append(e.placed, false)
 	return len(e.Columns) - 1
