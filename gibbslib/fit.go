@@ -44,6 +44,7 @@ type FitOptions struct {
 type Model struct {
 	generator generator.Generator
 	columns   []table.Column
+	rules     []string // declared, for declared.Restore to read over the columns
 	format    Format
 	seed      uint64
 }
@@ -63,7 +64,7 @@ func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, 
 }
 
 func fit(ctx context.Context, method Method, job generator.Job, format Format) (m *Model, err error) {
-	m = &Model{columns: job.Columns, format: format, seed: job.Seed}
+	m = &Model{columns: job.Columns, rules: job.Rules, format: format, seed: job.Seed}
 	if method == Article {
 		m.generator, err = generator.FitArticle(ctx, job)
 	} else {

@@ -90,6 +90,16 @@ func samplingFlags(cmd *cobra.Command, opts *gibbslib.SampleOptions) {
 	}}, "given", "a condition on every row, such as sex=Female or 'age>=65'; repeatable")
 }
 
+func ruleFlag(cmd *cobra.Command, rules *[]string) {
+	cmd.Flags().Var(parser{"EXPR", func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("a rule looks like 'end >= start'")
+		}
+		*rules = append(*rules, text)
+		return nil
+	}}, "rule", "a rule that every row keeps, such as 'age >= 18 || !married'; repeatable")
+}
+
 // readingFlags adds the flags that settle what a CSV file leaves open.
 func readingFlags(cmd *cobra.Command, opts *gibbslib.ReadOptions) {
 	flags := cmd.Flags()

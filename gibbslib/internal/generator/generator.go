@@ -30,6 +30,7 @@ type Generator interface {
 // A Job is a table to learn. The same job gives the same generator.
 type Job struct {
 	Columns  []table.Column
+	Rules    []string // declared by the user, for package declared to read
 	Seed     uint64
 	Progress func(done, total int) // may be nil
 	// Done is the Work of an earlier run of the same job, or nil. It may have been tampered with.

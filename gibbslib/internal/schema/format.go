@@ -88,7 +88,7 @@ func KindIn(f Format, name string, t series.Type) table.Kind {
 func CheckKinds(kinds map[string]table.Kind, names []string) error {
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		if !slices.Contains(names, name) {
-			return fmt.Errorf("a kind is set for column %q, which the table does not have", name)
+			return fmt.Errorf("a kind is set for column %q, which the table does not have%s", name, table.Nearest(name, names))
 		}
 	}
 	return validateKinds(kinds)

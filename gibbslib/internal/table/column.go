@@ -110,14 +110,14 @@ func (c *Column) Parse(text string) (float64, error) {
 		const example = 1_706_711_400 // 31 January, so the order shows
 		return 0, fmt.Errorf("column %q holds dates or times like %s, and %s is not one", c.Name, c.Text(example), spelling.Quote(text))
 	case Category:
-		return 0, fmt.Errorf("column %q has no label %s%s", c.Name, spelling.Quote(text), c.labelHint())
+		return 0, fmt.Errorf("column %q has no label %s%s", c.Name, spelling.Quote(text), c.labelHint(text))
 	}
 	return 0, fmt.Errorf("column %q is an identifier, whose real values are not kept", c.Name)
 }
 
-func (c *Column) labelHint() string {
+func (c *Column) labelHint(typed string) string {
 	if len(c.Labels) == 0 || len(c.Labels) > 12 {
-		return ""
+		return Nearest(typed, c.Labels)
 	}
 	return fmt.Sprintf("; its labels are %q", c.Labels)
 }
