@@ -17,7 +17,7 @@ func TestSmallPoolDoesNotPileUpOnItsDonors(t *testing.T) {
 	for people := 5; people <= 8; people++ {
 		rows := rowsOf(2000, func() []float64 { return []float64{0, r.NormFloat64()} })
 		for k := range people {
-			rows[k] = []float64{1, 0.1 * float64(k)}
+			rows[k] = []float64{1, 0.1*float64(k) + 0.001*r.Float64()} // not round, which would be an ending
 		}
 		tab := tableOf("ln", rows)
 		d := fitDonors(t, tab, conditional.Shape{Trees: 1, MinLeaf: 5, Share: 1})
