@@ -28,7 +28,7 @@ func (m *Model) Forest(column string) (*forest.Forest, error) {
 	case !ok:
 		return nil, errNotArticle
 	case j < 0:
-		return nil, fmt.Errorf("there is no column %q", column)
+		return nil, table.NoColumn(column, table.Names(m.columns))
 	case article.Forest(j) == nil:
 		return nil, fmt.Errorf("column %q never varies, so it has no forest", column)
 	default:

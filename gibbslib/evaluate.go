@@ -9,6 +9,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -33,6 +34,10 @@ type EvaluateOptions struct {
 	Format   Format          // from ReadCSV: the real table's kinds and spellings
 	Kinds    map[string]Kind // overrides the Format's kinds, by name
 	Progress Progress
+
+	// Rules are as in FitOptions. The evaluation counts the rows of each table
+	// that break them, and EvaluateTable's model keeps them.
+	Rules []string
 }
 
 // Evaluate judges a synthetic table from any generator. The generator learned
@@ -56,7 +61,17 @@ func EvaluateTable(ctx context.Context, df dataframe.DataFrame, opts EvaluateOpt
 		return nil, err
 	}
 	progress := opts.Progress
-	model, err := Fit(ctx, train, FitOptions{Seed: opts.Seed, Format: opts.Format, Kinds: opts.Kinds, Progress: progress.part(0, 25)})
+	// The rules are checked against the whole table, since a half may lack a label.
+	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds}
+	broken, err := countBroken(opts.Rules, df, nil, reading)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := learnable(train, reading)
+	if err != nil {
+		return nil, err
+	}
+	model, err := fit(ctx, Default, generator.Job{Columns: columns, Rules: opts.Rules, Seed: opts.Seed, Progress: progress.part(0, 25)}, opts.Format, broken)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +106,9 @@ func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOp
 		TrainRows: frames[trainTable].Nrow(), HoldoutRows: frames[holdoutTable].Nrow(), SyntheticRows: frames[syntheticTable].Nrow(),
 		Pairs: []PairFidelity{}, Predictions: []Prediction{}, Identifiers: []IdentifierReuse{},
 	}}
+	if err := x.checkRules(opts.Rules); err != nil {
+		return nil, err
+	}
 	x.checkIdentifiers(frames)
 	if err := dropIdentifiers(tables); err != nil {
 		return nil, err

@@ -40,6 +40,16 @@ type Evaluation struct {
 	Pairs       []PairFidelity    `json:"pairs"`       // of at most 60 columns
 	Predictions []Prediction      `json:"predictions"` // of at most 8 columns
 	Identifiers []IdentifierReuse `json:"identifiers"` // the columns left out of all the rest
+
+	Rules []BrokenRule `json:"rules,omitempty"` // those that were declared
+}
+
+// A BrokenRule counts the rows of each table that break a declared rule.
+type BrokenRule struct {
+	Rule      string `json:"rule"`
+	Train     int    `json:"train"`
+	Holdout   int    `json:"holdout"`
+	Synthetic int    `json:"synthetic"`
 }
 
 // A Rating sums up a verdict or a finding.

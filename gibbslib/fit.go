@@ -36,6 +36,14 @@ type FitOptions struct {
 	Format   Format          // from ReadCSV: the columns' kinds, and how to write them
 	Kinds    map[string]Kind // overrides the Format's kinds, by name
 	Progress Progress
+
+	// Rules are kept by every synthetic row, and saved with the model. Each is an
+	// expression of expr-lang/expr over the columns' names, such as "end >= start" or
+	// "smoker == 'yes' || cigarettes == 0". One that a missing cell leaves open is kept.
+	Rules []string
+	// Given holds conditions that the model will be asked for, as in SampleOptions. A faulty
+	// one is then an error before the forests are grown. They do not change the model.
+	Given []string
 }
 
 // A Model makes synthetic rows. It holds the training table's values, apart
@@ -45,6 +53,7 @@ type Model struct {
 	generator generator.Generator
 	columns   []table.Column
 	rules     []string // declared, for declared.Restore to read over the columns
+	broken    []int    // by rule: how many real rows break it
 	format    Format
 	seed      uint64
 }
@@ -56,15 +65,21 @@ func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, 
 	if opts.Method != Default && opts.Method != Article {
 		return nil, fmt.Errorf("unknown method %d", opts.Method)
 	}
-	columns, err := learnable(df, frame.Options{Format: opts.Format, Kinds: opts.Kinds})
+	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds}
+	columns, err := learnable(df, reading)
 	if err != nil {
 		return nil, err
 	}
-	return fit(ctx, opts.Method, generator.Job{Columns: columns, Seed: opts.Seed, Progress: opts.Progress}, opts.Format)
+	broken, err := countBroken(opts.Rules, df, columns, reading)
+	if err != nil {
+		return nil, err
+	}
+	job := generator.Job{Columns: columns, Rules: slices.Clone(opts.Rules), Given: opts.Given, Seed: opts.Seed, Progress: opts.Progress}
+	return fit(ctx, opts.Method, job, opts.Format, broken)
 }
 
-func fit(ctx context.Context, method Method, job generator.Job, format Format) (m *Model, err error) {
-	m = &Model{columns: job.Columns, rules: job.Rules, format: format, seed: job.Seed}
+func fit(ctx context.Context, method Method, job generator.Job, format Format, broken []int) (m *Model, err error) {
+	m = &Model{columns: job.Columns, rules: job.Rules, broken: broken, format: format, seed: job.Seed}
 	if method == Article {
 		m.generator, err = generator.FitArticle(ctx, job)
 	} else {
@@ -102,8 +117,8 @@ func (m *Model) Columns() dataframe.DataFrame {
 
 func present(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
 
-// Notes tells the user, in a line each, what was done to columns and which
-// rules the output keeps.
+// Notes tells the user, in a line each, what was done to columns, which
+// rules the output keeps, and how many real rows break each declared one.
 func (m *Model) Notes() []string {
 	var notes []string
 	for _, c := range m.columns {
@@ -111,5 +126,11 @@ func (m *Model) Notes() []string {
 			notes = append(notes, fmt.Sprintf("column %q: %s", c.Name, c.Note))
 		}
 	}
-	return append(notes, m.generator.Notes()...)
+	return slices.Concat(m.ruleNotes(), notes, m.generator.Notes())
+}
+
+// NotesGiven tells the user if fewer than 30 real rows meet conditions, which are as
+// in SampleOptions. One that cannot be read, or that no value meets, is an error.
+func (m *Model) NotesGiven(given []string) ([]string, error) {
+	return generator.NotesGiven(m.generator, m.columns, given)
 }

@@ -15,9 +15,13 @@ import (
 func (m *Model) Save(w io.Writer) error {
 	_, article := m.generator.(*generator.Article)
 	work := modelfile.Work(m.generator.Work())
+	var rules []modelfile.Rule
+	for k, text := range m.rules {
+		rules = append(rules, modelfile.Rule{Text: text, Broken: m.broken[k]})
+	}
 	return modelfile.Write(w, modelfile.File{
 		Format: modelfile.SaveFormat(m.format),
-		Model:  modelfile.Model{Columns: modelfile.SaveColumns(m.columns), Article: article, Seed: m.seed, Work: &work},
+		Model:  modelfile.Model{Columns: modelfile.SaveColumns(m.columns), Declared: rules, Article: article, Seed: m.seed, Work: &work},
 	})
 }
 
@@ -44,14 +48,18 @@ func Load(r io.Reader) (*Model, error) {
 	if file.Model.Article {
 		method = Article
 	}
+	var broken []int
+	for _, rule := range file.Model.Declared {
+		job.Rules, broken = append(job.Rules, rule.Text), append(broken, rule.Broken)
+	}
 	if work := (*generator.Work)(file.Model.Work); work != nil && work.Revision == generator.Revision {
 		job.Done = work
-		if m, err := fit(context.Background(), method, job, format); err == nil {
+		if m, err := fit(context.Background(), method, job, format, broken); err == nil {
 			return m, nil
 		}
 		job.Done = nil // the table is all that a model needs
 	}
-	return fit(context.Background(), method, job, format)
+	return fit(context.Background(), method, job, format, broken)
 }
 
 // LoadFile is Load for the file at path, which its errors name.

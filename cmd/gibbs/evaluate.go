@@ -75,6 +75,7 @@ Given one table, it holds rows out, fits and samples by itself. Given three, it 
 	fileFlag(cmd, &page, "report", "", "OUT.html", "also write a page to pass on, with a verdict and plots")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
 	seedFlag(cmd, &opts.Seed)
+	ruleFlag(cmd, &opts.Rules)
 	readingFlags(cmd, &reading)
 	return cmd
 }

@@ -24,13 +24,15 @@ func (a *app) synthCommand() *cobra.Command {
 		Short: "Make a synthetic table like a real one",
 		Long:  "Synth learns a table and writes synthetic rows in the same format. It is fit and sample in one step.",
 		Example: `  gibbs synth table.csv -o synthetic.csv
-  gibbs synth table.csv -n 500 --given sex=Female --given 'age>=65'`,
+  gibbs synth table.csv -n 500 --given sex=Female --given 'age>=65'
+  gibbs synth table.csv --rule 'discharged >= admitted'`,
 		Args: oneFile("table"),
 	}
 	cmd.RunE = a.work(func(ctx context.Context, args []string) error {
 		if err := a.checkOutput(output, args[0]); err != nil {
 			return err
 		}
+		fitting.Given = sampling.Given
 		model, err := a.fit(ctx, args[0], reading, fitting)
 		if err != nil {
 			return err
@@ -45,6 +47,7 @@ func (a *app) synthCommand() *cobra.Command {
 	outputFlag(cmd, &output)
 	seedFlag(cmd, &fitting.Seed)
 	methodFlag(cmd, &fitting.Method)
+	ruleFlag(cmd, &fitting.Rules)
 	samplingFlags(cmd, &sampling)
 	readingFlags(cmd, &reading)
 	return cmd
@@ -80,6 +83,7 @@ func (a *app) fitCommand() *cobra.Command {
 	require(cmd, "output")
 	seedFlag(cmd, &fitting.Seed)
 	methodFlag(cmd, &fitting.Method)
+	ruleFlag(cmd, &fitting.Rules)
 	readingFlags(cmd, &reading)
 	return cmd
 }
@@ -135,6 +139,11 @@ func (a *app) fit(ctx context.Context, path string, reading gibbslib.ReadOptions
 }
 
 func (a *app) sample(ctx context.Context, model *gibbslib.Model, rows int, opts gibbslib.SampleOptions, output string) error {
+	notes, err := model.NotesGiven(opts.Given)
+	if err != nil {
+		return err
+	}
+	a.note(notes...)
 	progress, finish := a.progress("sampling")
 	defer finish()
 	if !a.reachesTerminal(output) { // or the bar would land among the rows

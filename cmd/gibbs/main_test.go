@@ -62,6 +62,26 @@ func TestGivenRepeatsAndKeepsCommas(t *testing.T) {
 	}
 }
 
+func TestRulesReachEveryVerb(t *testing.T) {
+	const rule = " --rule age>=30"
+	whole, notes := gibbs(t, 0, inFolder(t), "synth -"+rule)
+	gibbs(t, 0, "", "fit t.csv -o m"+rule)
+	saved, again := gibbs(t, 0, "", "sample m -n 300")
+	if whole != saved || notes != again || !strings.Contains(notes, "age>=30 (broken by") || strings.Contains(whole, ",29,") {
+		t.Errorf("the notes are %q and %q, and the rows %s", notes, again, whole)
+	}
+	if _, notes := gibbs(t, 0, "", "sample m -n 1 --given age=40"); !strings.Contains(notes, "met by only") {
+		t.Errorf("the notes are %q", notes)
+	}
+	if out, _ := gibbs(t, 0, "", "evaluate t.csv"+rule); !strings.Contains(out, "broken by 0 synthetic") {
+		t.Error(out)
+	}
+	// The model's notes would come first, had it been fitted.
+	if _, message := gibbs(t, 1, "", "synth t.csv --given agee=40"); strings.Count(message, "\n") != 1 || !strings.Contains(message, `nearest is "age"`) {
+		t.Error(message)
+	}
+}
+
 func TestImputeChangesOnlyTheGaps(t *testing.T) {
 	table := inFolder(t)
 	out, notes := gibbs(t, 0, "", "impute t.csv")

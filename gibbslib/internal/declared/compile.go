@@ -1,7 +1,7 @@
 package declared
 
 import (
-	"fmt"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -153,11 +153,12 @@ func connect(decisive float64, parts ...term) (t term, err error) {
 		return value{v: result}
 	}, parts...)
 	for _, part := range parts {
-		if decisive == 0 {
-			t.equations = append(t.equations, part.equations...)
-		} else {
-			t.equations = append(t.equations, within(t, part.equations)...)
+		if decisive == 1 {
+			// In died == 0 || date != nil, the first branch picks the rows that the last is about.
+			t.equations = slices.DeleteFunc(t.equations, func(e equation) bool { return len(e.test.reads) < 2 })
+			part.equations = within(t, part.equations)
 		}
+		t.equations = append(t.equations, part.equations...)
 	}
 	return t, nil
 }
@@ -194,15 +195,15 @@ func (c *compiler) membership(n *ast.BinaryNode) (term, error) {
 	} else if ends, ok := n.Right.(*ast.BinaryNode); ok && ends.Operator == ".." {
 		items, operators, decisive = []ast.Node{ends.Left, ends.Right}, []string{">=", "<="}, 0
 	} else {
-		return term{}, fmt.Errorf("%q takes a list such as ['a', 'b'] or a range such as 1..5", "in")
+		return term{}, errors.New(`"in" takes a list such as ['a', 'b'] or a range such as 1..5`)
 	}
 	terms, err := c.compileAll(append([]ast.Node{n.Left}, items...)...)
 	if err != nil {
 		return term{}, err
 	}
 	x, tests := terms[0], terms[1:]
-	if x.kind == truth { // it would be run once for each item, and could itself be such a test
-		return term{}, fmt.Errorf("%q takes a number, a date or a label on its left", "in")
+	if x.steps*len(tests) > maxSteps { // x is run for each item, and may hold such a test itself
+		return term{}, errors.New("it would take too long to test")
 	}
 	for k := range tests {
 		if tests[k], err = c.compare(operators[k%len(operators)], x, tests[k]); err != nil {

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
@@ -21,6 +23,7 @@ import (
 const (
 	maxRules = 1000
 	maxBytes = 20_000 // in a rule
+	maxSteps = 20_000 // in one of its tests
 )
 
 // A Rule is a statement about one row. It is safe for concurrent use.
@@ -86,6 +89,18 @@ func plainly(err error) error {
 		return errors.New(located.Message)
 	}
 	return err
+}
+
+// String names the rules in a message.
+func (rules Rules) String() string {
+	texts := make([]string, len(rules))
+	for k, r := range rules {
+		texts[k] = strconv.Quote(r.Text)
+	}
+	if len(rules) == 1 {
+		return "the rule " + texts[0]
+	}
+	return "the rules " + strings.Join(texts, " and ")
 }
 
 // Holds reports whether a row keeps the rule.

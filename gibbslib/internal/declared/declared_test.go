@@ -1,6 +1,7 @@
 package declared
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -145,9 +146,10 @@ func TestAFaultyRuleSaysWhatIsWrong(t *testing.T) {
 		"date < now()":                  "write a date",
 		"len(repeat(type, 999999)) > 1": "cannot use repeat()",
 		"all(1..999999, # < age)":       "cannot use all()",
-		"sqr(age) > 1":                  "no function sqr",
-		"max(age) < 90":                 "one row",
-		"int(type) > 1":                 "int(",
+		strings.Repeat("(", 20) + "age" + strings.Repeat(" in [1, 2] ? 1 : 2)", 20) + " > 0": "too long",
+		"sqr(age) > 1":  "no function sqr",
+		"max(age) < 90": "one row",
+		"int(type) > 1": "int(",
 	} {
 		if _, err := Parse([]string{rule}, columns); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", rule, err, want)
@@ -174,6 +176,7 @@ func TestMendWorksOutAFreeCell(t *testing.T) {
 		{"total == a + b", "total a", "b", 2.51},
 		{"a + b + total == 10", "", "total", 5},
 		{"smoker == 'yes' || total == a * b / 3", "", "total", 2.08},
+		{"total == -a / 1000", "", "total", 0},
 		{"flag != 1 || count == 0", "", "count", 0},
 		{"flag == 0 || count == 0", "", "count", 0},
 		{"smoker == 'no' ? age == nil : age > 0", "", "age", math.NaN()},
@@ -185,11 +188,11 @@ func TestMendWorksOutAFreeCell(t *testing.T) {
 		}
 		row := rowOf(columns, 2)
 		kept := rules.Mend(row, func(j int) bool { return !slices.Contains(strings.Fields(c.fixed), names[j]) })
-		if got := row[slices.Index(names, c.column)]; !kept || got != c.want && !(math.IsNaN(got) && math.IsNaN(c.want)) {
+		if got := row[slices.Index(names, c.column)]; !kept || fmt.Sprint(got) != fmt.Sprint(c.want) {
 			t.Errorf("%s: %s is %v, want %v", c.rules, c.column, got, c.want)
 		}
 	}
-	for _, rule := range []string{"count == 2", "count == 2 || count == 3", "a + b == 1e9", "age < 40"} {
+	for _, rule := range []string{"count == 2", "count == 2 || count == 3", "a + b == 1e9", "age < 40", "flag == 0 || age > 50", "fu.date == date + 1e15", "opens == opens + count / 100"} {
 		rules, _ := Parse([]string{rule}, columns)
 		if row := rowOf(columns, 2); rules.Mend(row, func(int) bool { return true }) || !slices.Equal(row, rowOf(columns, 2)) {
 			t.Errorf("%s: the row became %v", rule, row)

@@ -88,26 +88,40 @@ func (e *equation) mend(row []float64, free func(j int) bool) bool {
 	// set keeps a value only if it meets the equation, and the equation was the one to meet.
 	set := func(j int, v float64) bool {
 		old := row[j]
-		if row[j] = v; !math.IsInf(v, 0) && e.test.at(row).v == 1 && (e.scope == nil || e.scope.at(row).v != 0) {
+		if row[j] = v; e.test.at(row).v == 1 && (e.scope == nil || e.scope.at(row).v != 0) {
 			return true
 		}
 		row[j] = old
 		return false
 	}
 	if e.left.bare && free(e.left.reads[0]) {
-		v := e.right.at(row).v
-		if !math.IsNaN(v) {
-			v = e.left.column.Round(v)
-		}
-		return set(e.left.reads[0], v)
+		v, ok := writable(e.left.column, e.right.at(row).v)
+		return ok && set(e.left.reads[0], v)
 	}
 	return slices.ContainsFunc(e.unknowns, func(u unknownCell) bool {
 		if !free(u.index) {
 			return false
 		}
-		v := e.solve(row, u)
-		return v >= u.least && v <= u.most && set(u.index, v)
+		v, ok := writable(u.column, e.solve(row, u))
+		return ok && v >= u.least && v <= u.most && set(u.index, v)
 	})
+}
+
+// writable rounds v to a column's precision, and reports whether the column can
+// hold it. A time past midnight, for one, would be written as another.
+func writable(c *table.Column, v float64) (float64, bool) {
+	const lastDate = 1e11
+	switch {
+	case math.IsNaN(v):
+		return v, true
+	case math.IsInf(v, 0), c.Kind == table.Date && math.Abs(v) > lastDate:
+		return v, false
+	}
+	if v = c.Round(v) + 0; c.Kind != table.Date { // adding 0 clears the sign of -0
+		return v, true
+	}
+	read, err := c.Parse(c.Text(v))
+	return v, err == nil && math.Abs(read-v) < 1
 }
 
 // solve seeks the value of a cell that balances the equation, by the secant method.
@@ -120,15 +134,10 @@ func (e *equation) solve(row []float64, u unknownCell) float64 {
 	}
 	a, b := start, start+(u.most-u.least)/16
 	gapA, gapB := gap(a), gap(b)
-	for k := 0; k < steps && gapB != 0 && gapA != gapB; k++ {
+	for k := 0; k < steps && math.Abs(gapB) > 0 && gapA != gapB; k++ {
 		a, b, gapA = b, b-gapB*(b-a)/(gapB-gapA), gapB
-		if !(math.Abs(b) < 1e18) {
-			break
-		}
 		gapB = gap(b)
 	}
-	if row[u.index] = start; !(math.Abs(b) < 1e18) {
-		return math.NaN()
-	}
-	return u.column.Round(b)
+	row[u.index] = start
+	return b
 }

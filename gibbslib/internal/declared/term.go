@@ -54,6 +54,7 @@ type term struct {
 	kind  kind
 	at    func(row []float64) value
 	reads []int // columns, in rising order; none in a constant
+	steps int   // how many terms are run for it
 
 	column    *table.Column // the one that it is, or whose dates it is like; or nil
 	bare      bool          // it is that column's cell and no more
@@ -69,7 +70,7 @@ func (t term) constant() bool { return len(t.reads) == 0 }
 func derived(k kind, at func(row []float64) value, from ...term) term {
 	t := term{kind: k, at: at}
 	for _, operand := range from {
-		t.reads = append(t.reads, operand.reads...)
+		t.reads, t.steps = append(t.reads, operand.reads...), t.steps+operand.steps+1
 		if k == date && operand.kind == date && t.column == nil {
 			t.column = operand.column
 		}

@@ -2,6 +2,7 @@ package generator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -28,8 +29,14 @@ func FitArticle(ctx context.Context, job Job) (*Article, error) {
 	if cells := len(job.Columns[0].Values) * len(job.Columns); cells > maxArticleCells {
 		return nil, fmt.Errorf("the table has %d cells, and the article's method takes at most %d: use the default method", cells, maxArticleCells)
 	}
+	if len(job.Rules) > 0 {
+		return nil, errors.New("the article's method keeps no rules: use the default method")
+	}
 	scales, err := newScales(ctx, job.Columns)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := parseLimits(scales, job.Given); err != nil {
 		return nil, err
 	}
 	a := &Article{conditional.NewTable(scales), make([]*conditional.Prediction, len(scales))}
@@ -70,6 +77,10 @@ func (a *Article) Work() Work {
 	return Work{Revision: Revision, Trees: encodeAll(forests, true)}
 }
 
+func (a *Article) limits(conditions []string) ([]limit, error) {
+	return parseLimits(a.table.Scales, conditions)
+}
+
 func (a *Article) plan(_ context.Context, r Request) (*plan, error) {
 	p, err := a.readablePlan(r)
 	if err != nil || len(r.Given) > 0 {
@@ -95,7 +106,7 @@ func (a *Article) readablePlan(r Request) (*plan, error) {
 		return nil, err
 	}
 	scales := a.table.Scales
-	limits, err := parseLimits(scales, r.Given)
+	limits, err := a.limits(r.Given)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,8 @@ import (
 // Default is the method that learns a table's population, and not its members.
 type Default struct {
 	seed      uint64
-	scales    []*conditional.Scale // of the table's own columns
+	lawful    *lawful
+	scales    []*conditional.Scale // of the lawful table's own columns
 	structure *recode.Structure
 	guard     *guard
 	whole     *sampler // learned from all rows, for requests without conditions
@@ -28,11 +29,19 @@ type Default struct {
 
 // FitDefault learns a table. If a pilot shows a drift that cannot be repaired, it returns an error.
 func FitDefault(ctx context.Context, job Job) (*Default, error) {
+	lawful, err := newLawful(job)
+	if err != nil {
+		return nil, err
+	}
+	job.Columns = lawful.columns
 	scales, err := newScales(ctx, job.Columns)
 	if err != nil {
 		return nil, err
 	}
-	d := &Default{seed: job.Seed, scales: scales}
+	d := &Default{seed: job.Seed, lawful: lawful, scales: scales}
+	if _, err := d.limits(job.Given); err != nil {
+		return nil, err
+	}
 	found, err := rules.Find(ctx, job.Columns, rankedOf(scales))
 	if err != nil {
 		return nil, err
@@ -54,6 +63,9 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 		return nil, err
 	}
 	if job.Done == nil {
+		if err := d.tryGiven(ctx, job.Given); err != nil {
+			return nil, err
+		}
 		return d, d.fitUntilTrue(ctx, job.Progress)
 	}
 	if slices.ContainsFunc(job.Done.First, func(j int) bool { return j < 0 || j >= len(scales) }) {
@@ -72,6 +84,7 @@ func tooFew(s *conditional.Scale) bool {
 
 // Notes implements Generator.
 func (d *Default) Notes() (notes []string) {
+	notes = d.lawful.notes()
 	for _, s := range d.scales {
 		switch {
 		case tooFew(s):
@@ -127,7 +140,7 @@ func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
 func (d *Default) planOf(s *sampler, r Request) *plan {
 	// A batch holds a multiple of the donors, so that they go round evenly.
 	const fewestRows, mostRows = 4096, 1 << 16
-	p := &plan{Request: r, sweeps: []sweep.Sweep{s.opening}, width: len(s.table.Scales), visible: len(d.scales), outline: d.outline}
+	p := &plan{Request: r, rules: d.lawful.rules, sweeps: []sweep.Sweep{slices.Concat(s.opening, s.mender(d.lawful.rules))}, width: len(s.table.Scales), visible: len(d.scales), outline: d.outline}
 	p.batch = min((fewestRows+s.rows-1)/s.rows*s.rows, mostRows)
 	p.refuses = func(c *sweep.Chains, i int32) bool {
 		row := c.Row(i)
@@ -136,7 +149,7 @@ func (d *Default) planOf(s *sampler, r Request) *plan {
 				return true
 			}
 		}
-		return !d.structure.Holds(row) || d.guard.stops(c, i)
+		return !p.rules.Hold(row) || !d.structure.Holds(row) || d.guard.stops(c, i)
 	}
 	for k, step := range s.recoding.Steps {
 		if slices.Contains(s.first, step.Column) {

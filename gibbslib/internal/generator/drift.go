@@ -37,7 +37,9 @@ func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
 	z := mathext.NormalQuantile(falseAlarms / 2 / usualFigures / float64(len(d.scales)))
 	for _, step := range d.whole.recoding.Steps {
 		j := step.Column
-		if j >= len(d.scales) {
+		// Once the others follow a column that a declared rule works out, the rest is the rule's doing.
+		ruled := d.lawful.diluted || d.lawful.rules.WorksOut(j) && slices.Contains(d.whole.first, j)
+		if j >= len(d.scales) || ruled {
 			continue
 		}
 		s := d.scales[j]

@@ -81,8 +81,13 @@ func (p *plan) redrawWithinOutline(ctx context.Context, c *sweep.Chains, refused
 }
 
 func (p *plan) failure() error {
-	if len(p.Given) > 0 {
+	switch {
+	case len(p.Given) > 0 && len(p.rules) > 0:
+		return fmt.Errorf("found no new rows that meet %s and keep both %s and the table's own", quoteAll(p.Given), p.rules)
+	case len(p.Given) > 0:
 		return fmt.Errorf("found no new rows that meet %s and keep the table's rules", quoteAll(p.Given))
+	case len(p.rules) > 0:
+		return fmt.Errorf("%w and keep %s", errRigid, p.rules)
 	}
 	return errRigid
 }

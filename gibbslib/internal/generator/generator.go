@@ -25,12 +25,14 @@ type Generator interface {
 	Work() Work
 
 	plan(ctx context.Context, r Request) (*plan, error)
+	limits(conditions []string) ([]limit, error)
 }
 
 // A Job is a table to learn. The same job gives the same generator.
 type Job struct {
 	Columns  []table.Column
 	Rules    []string // declared by the user, for package declared to read
+	Given    []string // conditions to check before the long work; they change nothing
 	Seed     uint64
 	Progress func(done, total int) // may be nil
 	// Done is the Work of an earlier run of the same job, or nil. It may have been tampered with.

@@ -10,16 +10,89 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/recode"
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
+
+const (
+	// fewRealRows is how many real rows must meet conditions, or keep rules, for the output to rest on them.
+	fewRealRows = 30
+	// topUp is about how many rows are learned from where too few do.
+	topUp = 200
+)
+
+// NotesGiven checks conditions, and says if few rows of the real table meet them.
+func NotesGiven(g Generator, real []table.Column, conditions []string) ([]string, error) {
+	limits, err := g.limits(conditions)
+	if err != nil || len(conditions) == 0 {
+		return nil, err
+	}
+	switch n := countMeeting(real, limits); {
+	case n == 0:
+		return []string{fmt.Sprintf("no real row meets %s, so the output is an extrapolation", quoteAll(conditions))}, nil
+	case n < fewRealRows:
+		return []string{fmt.Sprintf("%s: met by only %d of %d real rows, so the output leans on other rows too", quoteAll(conditions), n, len(real[0].Values))}, nil
+	}
+	return nil, nil
+}
+
+func countMeeting(columns []table.Column, limits []limit) int {
+	rows := random.Sequence(len(columns[0].Values))
+	for j, l := range limits {
+		if len(l) > 0 {
+			rows = slices.DeleteFunc(rows, func(i int32) bool { return !l.allows(columns[j].Values[i]) })
+		}
+	}
+	return len(rows)
+}
+
+// limits implements Generator. If the declared rules are what stands in the way, its error says so.
+func (d *Default) limits(conditions []string) ([]limit, error) {
+	limits, err := parseLimits(d.scales, conditions)
+	if err != nil && len(d.lawful.rules) > 0 {
+		real, _ := newScales(context.Background(), d.lawful.real) // only its context can fail it
+		if _, err := parseLimits(real, conditions); err == nil {
+			return nil, fmt.Errorf("no real row both meets %s and keeps %s", quoteAll(conditions), d.lawful.rules)
+		}
+	}
+	return limits, err
+}
+
+// tryGiven finds out, before the whole table is fitted, whether any row can meet the
+// conditions. If no real row does, it takes a trial, which learns from few rows and is quick.
+func (d *Default) tryGiven(ctx context.Context, conditions []string) error {
+	const trialRows = 64
+	if len(conditions) == 0 {
+		return nil
+	}
+	l, err := d.lessonGiven(conditions, &sampler{recoding: d.structure.Recode(nil)})
+	if err != nil || !d.lawful.diluted && countMeeting(d.lawful.columns, l.limits) > 0 {
+		return err
+	}
+	s, err := d.newSampler(ctx, l)
+	if err != nil {
+		return err
+	}
+	return d.planOf(s, Request{Given: conditions}).run(ctx, &sweep.Chains{}, 0, trialRows)
+}
 
 // samplerGiven learns the rows that meet some conditions.
 //
 // Trees miss weak dependences, so those of the whole table would pull the output
 // toward it. The conditioned columns are drawn first, and the rest follow them.
 func (d *Default) samplerGiven(ctx context.Context, conditions []string) (*sampler, error) {
-	limits, err := parseLimits(d.scales, conditions)
+	l, err := d.lessonGiven(conditions, d.whole)
 	if err != nil {
 		return nil, err
+	}
+	return d.newSampler(ctx, l)
+}
+
+// lessonGiven adapts what the whole table's sampler learns to some conditions.
+func (d *Default) lessonGiven(conditions []string, whole *sampler) (lesson, error) {
+	limits, err := d.limits(conditions)
+	if err != nil {
+		return lesson{}, err
 	}
 	l := lesson{limits: limits, allowed: make([][]float64, len(limits)), peers: d.choosePeers(limits)}
 	var ranges []int
@@ -27,23 +100,23 @@ func (d *Default) samplerGiven(ctx context.Context, conditions []string) (*sampl
 		s := d.scales[j]
 		if v, pinned := limit.pinned(); pinned {
 			if d.structure.Keyed(j) && !slices.Contains(s.Values, v) && !math.IsNaN(v) {
-				return nil, fmt.Errorf("no value of column %q in the training table meets %s", s.Name, limit)
+				return l, fmt.Errorf("no value of column %q in the training table meets %s", s.Name, limit)
 			}
 			l.pinned = append(l.pinned, j)
 		} else if len(limit) > 0 {
 			if l.allowed[j] = freshWithin(s, limit); len(l.allowed[j]) == 0 {
-				return nil, fmt.Errorf("too few rows meet %s: a value of column %q there would be someone's own", limit, s.Name)
+				return l, fmt.Errorf("too few rows meet %s: a value of column %q there would be someone's own", limit, s.Name)
 			}
 			// A column with a formula keeps it, or its sources would have to give way.
 			// Its peers keep it mostly within range, and the other rows are refused.
-			if !d.whole.worksOut(j) {
+			if !whole.worksOut(j) {
 				ranges = append(ranges, j)
 			}
 		}
 	}
-	moved := slices.DeleteFunc(slices.Clone(d.whole.first), func(j int) bool { return slices.Contains(l.pinned, j) || slices.Contains(ranges, j) })
+	moved := slices.DeleteFunc(slices.Clone(whole.first), func(j int) bool { return slices.Contains(l.pinned, j) || slices.Contains(ranges, j) })
 	l.first = slices.Concat(l.pinned, ranges, moved)
-	return d.newSampler(ctx, l)
+	return l, nil
 }
 
 // worksOut reports whether column j has a formula.
@@ -67,7 +140,7 @@ func freshWithin(s *conditional.Scale, l limit) (values []float64) {
 // choosePeers marks the training rows that stand for the conditions. If few meet
 // them, the nearest others join, so that the output does not hang on a handful of people.
 func (d *Default) choosePeers(limits []limit) []bool {
-	const enough, topUp, plenty = 100, 200, 50_000
+	const enough, plenty = 100, 50_000
 	distance := make([]float64, len(d.scales[0].Values))
 	for j, l := range limits {
 		if len(l) > 0 {

@@ -115,7 +115,11 @@ func parseCondition(scales []*conditional.Scale, text string) (j int, c comparis
 		if end < 0 {
 			return j, c, fmt.Errorf("write a column, one of = != < <= > >=, and a value")
 		}
-		return j, c, fmt.Errorf("there is no column %q", strings.TrimSpace(text[:end]))
+		names := make([]string, len(scales))
+		for f, s := range scales {
+			names[f] = s.Name
+		}
+		return j, c, table.NoColumn(strings.TrimSpace(text[:end]), names)
 	}
 	s := scales[j]
 	if c.value, err = s.Parse(value); err != nil {

@@ -3,6 +3,7 @@ package generator
 import (
 	"context"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
@@ -10,6 +11,7 @@ import (
 // A plan is a Request worked out against a generator.
 type plan struct {
 	Request
+	rules          declared.Rules
 	sweeps         []sweep.Sweep // the first starts the chains
 	width, visible int           // a chain's columns, and how many of them are the table's
 	batch          int           // rows that sweep together; batches start at its multiples

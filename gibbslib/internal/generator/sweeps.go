@@ -28,6 +28,7 @@ func (s *sampler) addSweeps(ctx context.Context, p *plan, sweeps int, held []int
 		}
 		redraw = append(redraw, move)
 	}
+	redraw = append(redraw, s.mender(p.rules)...)
 	p.sweeps, p.settled = append(p.sweeps, slices.Repeat([]sweep.Sweep{redraw}, sweeps)...), 0
 	return nil
 }
@@ -96,7 +97,9 @@ func (d *Default) heldColumns(ctx context.Context, sweeps int) ([]int, error) {
 		for _, step := range d.whole.recoding.Steps {
 			moves := append(d.whole.followers(step), step)
 			bends := slices.ContainsFunc(drifts, func(f drift) bool {
-				return slices.ContainsFunc(moves, func(moved *recode.Step) bool { return moved.Column == f.column })
+				return slices.ContainsFunc(moves, func(moved *recode.Step) bool {
+					return moved.Column == f.column || d.lawful.tied(moved.Column, f.column)
+				})
 			})
 			if bends && !slices.Contains(held, step.Column) {
 				held = append(held, step.Column)

@@ -21,11 +21,12 @@ import (
 // CBOR, and the SHA-256 of that CBOR.
 const (
 	magic   = "gibbs model\n"
-	version = 2
+	version = 3
 )
 
 // File is a saved model. Version 1 has the same keys for the format, the columns
-// and the method. Its other keys describe a sampler, and are passed over.
+// and the method. Its other keys describe a sampler, and are passed over. Version 2
+// lacks the rules, and a release that reads no further would drop them unseen.
 type File struct {
 	Format Format
 	Model  Model
@@ -33,10 +34,17 @@ type File struct {
 
 // Model is all that it takes to fit a model again.
 type Model struct {
-	Columns []Column
-	Article bool
-	Seed    uint64
-	Work    *Work // nil in version 1
+	Columns  []Column
+	Declared []Rule // version 1 has another use for the key Rules
+	Article  bool
+	Seed     uint64
+	Work     *Work // nil in version 1
+}
+
+// A Rule is one that the user declared.
+type Rule struct {
+	Text   string
+	Broken int // by so many real rows, with the rare labels that the columns have lost
 }
 
 // Work is a saved generator.Work. It only spares time.

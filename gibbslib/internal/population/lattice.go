@@ -108,7 +108,9 @@ func (l lattice) at(k int64) int64 {
 	if l.day == noDay {
 		return place
 	}
-	first := func(month int64) int64 { return time.Date(0, time.Month(month+1), 1, 0, 0, 0, 0, time.UTC).Unix() / day }
+	first := func(month int64) int64 {
+		return time.Date(0, time.Month(month+1), 1, 0, 0, 0, 0, time.UTC).Unix() / day
+	}
 	date := first(place+1) - 1
 	switch l.day {
 	case lastDay:
