@@ -41,17 +41,17 @@ func findEndings(t Tally, grid Grid) *Endings {
 	for _, m := range marks {
 		whole.period = gcd(m.ticks-marks[0].ticks, whole.period)
 	}
+	// Prices and refunds that all end in .99 lie on no grid of whole units.
+	if low, high := t.Levels[0], t.Levels[len(t.Levels)-1]; low < 0 && high > 0 && !e.dated {
+		whole.period = gcd(whole.period, 2*marks[0].ticks)
+	}
 	whole.phase = modulo(marks[0].ticks, whole.period)
 	var heaps []lattice
 	if e.countsDays() {
 		heaps = e.monthlyHeaps(whole, marks)
 	}
 	if heaps == nil {
-		heaps = e.heapsIn(whole, marks, falseHeaps)
-	} else { // package recode leaves the weekdays of such dates to us
-		for k := range e.ways(whole) {
-			heaps = append(heaps, whole.part(k, e.ways(whole)))
-		}
+		heaps = e.heapsIn(whole, marks, falseHeaps/2)
 	}
 	if heaps == nil {
 		return nil
@@ -86,27 +86,43 @@ func (r ruler) marksOf(t Tally) []mark {
 
 // classify makes a class of each heap that the earlier ones leave a crowd, and one of the rest.
 func (e *Endings) classify(heaps []lattice, whole lattice, marks []mark) {
-	all := 0.0
-	for _, m := range marks {
-		all += float64(m.people)
-	}
-	for k, l := range append(heaps, whole) {
-		c, own := class{lattice: l}, within(l, marks)
-		crowd := int32(0)
-		for _, m := range own {
-			c.share += float64(m.people) / all
-			crowd += min(m.people, 2) // a spike or two make no class
-		}
-		if crowd < Crowd {
-			if c.share = 0; k < len(heaps) {
-				continue
-			}
-		}
-		c.workdays = l.day != noDay && math.Pow(5.0/7, float64(len(own))) < falseHeaps &&
-			!slices.ContainsFunc(own, func(m mark) bool { return isWeekend(m.ticks) })
-		e.classes = append(e.classes, c)
+	all, workdays := peopleOn(marks, math.MaxInt32), e.countsDays() && skipWeekends(marks)
+	isCrowd := func(marks []mark) bool { return peopleOn(marks, 2) >= Crowd } // a spike or two are none
+	add := func(l lattice, own []mark) {
+		e.classes = append(e.classes, class{l, l.day != noDay && (workdays || skipWeekends(own)), peopleOn(own, math.MaxInt32) / all})
 		marks = slices.DeleteFunc(marks, func(m mark) bool { return l.has(m.ticks) })
 	}
+	for _, l := range heaps {
+		if own := within(l, marks); isCrowd(own) {
+			add(l, own)
+		}
+	}
+	if !isCrowd(marks) {
+		marks = nil
+	}
+	// Package recode does not split monthly dates into weeks, so the others keep their weekday here.
+	if len(e.classes) > 0 && e.Monthly() {
+		ways := e.ways(whole)
+		for k := range ways {
+			if own := within(whole.part(k, ways), marks); own != nil {
+				add(whole.part(k, ways), own)
+			}
+		}
+	}
+	add(whole, marks)
+}
+
+// peopleOn counts the people who hold the marks, up to so many for each.
+func peopleOn(marks []mark, most int32) (people float64) {
+	for _, m := range marks {
+		people += float64(min(m.people, most))
+	}
+	return people
+}
+
+// skipWeekends reports whether no day lies at a weekend, and chance does not explain that.
+func skipWeekends(days []mark) bool {
+	return math.Pow(5.0/7, float64(len(days))) < falseHeaps && !slices.ContainsFunc(days, func(m mark) bool { return isWeekend(m.ticks) })
 }
 
 func (e *Endings) classOf(v float64) int {

@@ -1,10 +1,11 @@
 package population
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat/combin"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // falseHeaps is the chance that a column without a pattern is given a heap.
@@ -56,8 +57,8 @@ func (r ruler) monthlyHeaps(l lattice, marks []mark) (heaps []lattice) {
 		peaks = append(peaks, l.at(k))
 	}
 	for taken := 0; len(peaks) > 0; taken++ {
-		best, least := lattice{}, falseHeaps/2/float64(lastWorkday)
-		for d := lastWorkday; d > noDay; d-- {
+		best, most := lattice{}, 0
+		for d := noDay + 1; d <= lastWorkday; d++ {
 			monthly, votes := lattice{period: 1, day: d}, 0
 			for _, peak := range peaks {
 				if monthly.has(peak) {
@@ -68,9 +69,8 @@ func (r ruler) monthlyHeaps(l lattice, marks []mark) (heaps []lattice) {
 			if d > lastDay {
 				chance = max(chance, 0.1) // so many Mondays are their month's first working day
 			}
-			// Chances this small underflow, and the votes then decide.
-			if p := cmp.Or(atLeast(votes, len(peaks), chance), -float64(votes)); p < least {
-				best, least = monthly, p
+			if logAtLeast(votes, len(peaks), chance) < math.Log(falseHeaps/4/float64(lastWorkday)) && votes > most {
+				best, most = monthly, votes
 			}
 		}
 		if best.day == noDay {
@@ -79,6 +79,11 @@ func (r ruler) monthlyHeaps(l lattice, marks []mark) (heaps []lattice) {
 		heaps = append(append(heaps, r.heapsIn(best, within(best, marks), falseHeaps)...), best)
 		peaks = slices.DeleteFunc(peaks, best.has)
 		marks = slices.DeleteFunc(slices.Clone(marks), func(m mark) bool { return best.has(m.ticks) })
+	}
+	// A few dates on 1 January, or at a year's end, hardly show in the day of the month.
+	for _, d := range []monthDay{1, lastDay} {
+		monthly := lattice{period: 1, day: d}
+		heaps = append(heaps, r.heapsIn(monthly, within(monthly, marks), falseHeaps/8)...)
 	}
 	return heaps
 }
@@ -117,29 +122,43 @@ func votesOf(peaks []int64, ways int64) []int {
 	return votes
 }
 
-// standOut returns the places with more votes than an even spread explains. Each
-// is set aside in turn, so that a large heap does not hide a small one.
+// standOut returns the places with more votes than an even spread explains. It
+// tests the fullest few together, since equal heaps are plainer so, and then the
+// rest without them, so that a large heap does not hide a small one.
 func standOut(votes []int, alarms float64) (places []int) {
-	votes, total := slices.Clone(votes), 0
-	for _, n := range votes {
-		total += n
+	left := make([]int, len(votes))
+	for k := range left {
+		left[k] = k
 	}
-	for left := len(votes); left > 1; left-- {
-		k := slices.Index(votes, slices.Max(votes))
-		if atLeast(votes[k], total, 1/float64(left)) >= alarms/float64(left) {
-			break
+	slices.SortStableFunc(left, func(a, b int) int { return votes[b] - votes[a] })
+	for {
+		total, top, best, least := 0, 0, 0, math.Log(alarms)
+		for _, k := range left {
+			total += votes[k]
 		}
-		places, total, votes[k] = append(places, k), total-votes[k], 0
+		for n := 1; n < len(left); n++ {
+			top += votes[left[n-1]]
+			// Any n places might have been the fullest, and 1/n(n+1) adds up to 1 over all n.
+			choices := combin.LogGeneralizedBinomial(float64(len(left)), float64(n)) + math.Log(float64(n*(n+1)))
+			if surprise := choices + logAtLeast(top, total, float64(n)/float64(len(left))); surprise < least {
+				best, least = n, surprise
+			}
+		}
+		if best == 0 {
+			return places
+		}
+		places, left = append(places, left[:best]...), left[best:]
 	}
-	return places
 }
 
-// atLeast returns the chance of k or more successes in n trials.
-func atLeast(k, n int, chance float64) float64 {
+// logAtLeast returns the logarithm of the chance of k or more successes in n
+// trials, or a little more: the tail is bounded by a geometric series.
+func logAtLeast(k, n int, chance float64) float64 {
 	if float64(k) <= float64(n)*chance {
-		return 1 // or at least a half
+		return 0
 	}
-	return mathext.RegIncBeta(float64(k), float64(n-k+1), chance)
+	ratio := float64(n-k) / float64(k+1) * chance / (1 - chance)
+	return distuv.Binomial{N: float64(n), P: chance}.LogProb(float64(k)) - math.Log1p(-ratio)
 }
 
 func within(l lattice, marks []mark) (on []mark) {
