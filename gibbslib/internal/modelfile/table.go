@@ -69,6 +69,7 @@ type DateStyle struct {
 	Layout, Zone    string
 	Offset          int
 	BareHour, Upper bool
+	Place           string `cbor:",omitempty"` // since version 3
 }
 
 // Precision is a saved spelling.Precision.

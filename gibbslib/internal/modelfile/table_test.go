@@ -46,7 +46,7 @@ func fill(v reflect.Value, name string) {
 		v.Set(reflect.MakeMap(v.Type()))
 		v.SetMapIndex(reflect.ValueOf("x"), value)
 	case reflect.String:
-		v.SetString(cmp.Or(map[string]string{"Type": "int", "Least": "1", "Most": "2"}[name], name))
+		v.SetString(cmp.Or(map[string]string{"Type": "int", "Least": "1", "Most": "2", "Place": "Europe/Berlin"}[name], name))
 	case reflect.Bool:
 		v.SetBool(true)
 	case reflect.Float64:

@@ -19,6 +19,20 @@ type DateStyle struct {
 	Offset   int    // of that zone, in seconds east of UTC
 	BareHour bool   // 9:05, which package time cannot write
 	Upper    bool   // JAN
+
+	// With a Place, such as Europe/Berlin, values are what its clocks show, and
+	// Offset is 0. The text is in UTC, unless Zone is a layout for the place's offsets.
+	Place string
+}
+
+// seasonal reports whether the text has the offsets of the style's place.
+func (s *DateStyle) seasonal() bool { return s.Place != "" && strings.Contains(s.Zone, "07") }
+
+// hasInstants reports whether the text has a date and a time, in a zone that is UTC or shows its offset.
+// Times without a zone may be in UTC.
+func (s *DateStyle) hasInstants() bool {
+	known := strings.ContainsAny(s.Zone, "+-") || slices.Contains([]string{"", "Z", "UTC", "GMT"}, strings.TrimSpace(s.Zone))
+	return known && !s.timeOnly() && strings.Contains(s.Layout, ":")
 }
 
 func (s *DateStyle) timeOnly() bool { return !strings.Contains(s.Layout, "06") }
@@ -52,6 +66,11 @@ func (s *DateStyle) Append(dst []byte, v float64) []byte {
 	seconds := math.Floor(v)
 	micros := int64(math.Round((v - seconds) * 1e6))
 	t := time.Unix(int64(seconds)+int64(s.Offset), micros*1000).UTC()
+	if s.seasonal() {
+		t = instantOf(s.Place, t)
+	} else if s.Place != "" {
+		t = instantOf(s.Place, t).UTC()
+	}
 	start, layout := len(dst), s.Layout
 	if s.elapsed() {
 		hours := int64(seconds) / 3600
@@ -67,11 +86,22 @@ func (s *DateStyle) Append(dst []byte, v float64) []byte {
 	if s.Upper {
 		dst = append(dst[:start], bytes.ToUpper(dst[start:])...)
 	}
+	if s.seasonal() {
+		return t.AppendFormat(dst, s.Zone)
+	}
 	return append(dst, s.Zone...)
 }
 
 // Parse reads text in exactly this style.
 func (s *DateStyle) Parse(text string) (float64, bool) {
+	if s.Place == "" {
+		return s.parseFixed(text)
+	}
+	t, err := time.Parse(s.Layout+s.Zone, text)
+	return wallClock(s.Place, float64(t.UnixMicro())/1e6), err == nil
+}
+
+func (s *DateStyle) parseFixed(text string) (float64, bool) {
 	text, ok := strings.CutSuffix(text, s.Zone)
 	if !ok {
 		return 0, false
@@ -104,22 +134,37 @@ func (s *DateStyle) ParseAny(text string) (float64, bool) {
 	if !ok || style.timeOnly() != s.timeOnly() {
 		return 0, false
 	}
-	return style.Parse(text)
+	v, ok := style.Parse(text)
+	return s.adopt(v, &style), ok
+}
+
+// adopt takes a value that was read in another style, which has no place, to the clock of s.
+func (s *DateStyle) adopt(v float64, other *DateStyle) float64 {
+	if s.Place == "" || math.IsNaN(v) || s.seasonal() && other.Zone == "" {
+		return v
+	}
+	return wallClock(s.Place, v)
 }
 
 // dateReader reads the cells of one column, which may mix layouts and zones.
 type dateReader struct {
 	dayFirst bool
 	styles   []DateStyle
-	longest  string // the cell most likely to show the finest unit
+	longest  string  // the cell most likely to show the finest unit
+	offsets  []int32 // of each cell that was read
 }
 
 func (r *dateReader) read(text string) (v float64, ok bool) {
+	offset := 0
 	for i := 0; i < len(r.styles) && !ok; i++ {
 		v, ok = r.styles[i].Parse(text)
+		offset = r.styles[i].Offset
 	}
 	if !ok {
-		v, ok = r.learn(text)
+		v, offset, ok = r.learn(text)
+	}
+	if ok {
+		r.offsets = append(r.offsets, int32(offset))
 	}
 	if ok && len(text) > len(r.longest) {
 		r.longest = text
@@ -127,16 +172,16 @@ func (r *dateReader) read(text string) (v float64, ok bool) {
 	return v, ok
 }
 
-func (r *dateReader) learn(text string) (float64, bool) {
+func (r *dateReader) learn(text string) (v float64, offset int, ok bool) {
 	style, ok := styleOf(text, r.dayFirst)
 	if !ok || len(r.styles) > 0 && style.timeOnly() != r.styles[0].timeOnly() {
-		return 0, false
+		return 0, 0, false
 	}
-	v, ok := style.Parse(text)
+	v, ok = style.Parse(text)
 	if ok && len(r.styles) < 100 && !slices.Contains(r.styles, style) {
 		r.styles = append(r.styles, style)
 	}
-	return v, ok
+	return v, style.Offset, ok
 }
 
 // finalStyle picks, of the most detailed styles, the one that writes the most cells as they were.

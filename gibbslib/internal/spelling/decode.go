@@ -53,7 +53,8 @@ type Decoded struct {
 	Labels []string  // of Text
 	Cells  []string  // of dates and of whole numbers too long for Values; empty where missing
 
-	shown Hints // the conventions that this column proves
+	shown   Hints   // the conventions that this column proves
+	offsets []int32 // of each value that is present, if they are instants whose place is still to be found
 }
 
 // IsEmpty reports whether every value is missing.
@@ -95,6 +96,7 @@ func DecodeAll(n, rows int, h Hints, decodeOne func(j int, scratch []string, h H
 			return nil, err
 		}
 	}
+	findPlace(all)
 	return all, nil
 }
 
@@ -215,6 +217,15 @@ func decodeDates(name string, cells []string, h Hints) (d Decoded, a attempt, er
 	d.Look = Look{Type: series.String, Missing: a.missing.Commonest(), Date: style}
 	if mixedZones {
 		d.Look.Note = "its times are in several zones, and are all written in one"
+	}
+	switch known := h.Looks[name].Date; {
+	case known.Place != "":
+		for i, v := range d.Values {
+			d.Values[i] = known.adopt(v, &style)
+		}
+		d.Look.Date, d.Look.Note = known, ""
+	case known.Layout == "" && style.hasInstants():
+		d.offsets = reader.offsets
 	}
 	return d, a, nil
 }

@@ -3,6 +3,7 @@ package spelling
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/go-gota/gota/series"
@@ -39,6 +40,9 @@ func (l *Look) Validate() error {
 	}
 	if d.Offset < -5*day || d.Offset > 5*day {
 		return errors.New("its time zone is out of range")
+	}
+	if d.Place != "" && !slices.Contains(placeNames, d.Place) {
+		return errors.New("its time zone is unknown")
 	}
 	return nil
 }

@@ -33,6 +33,7 @@ type numeral struct {
 	value                        float64
 	whole, decimals              int // digits before and after the decimal mark
 	leadingZero, plus            bool
+	padded                       bool // its last decimal is 0
 	group, prefix, suffix, minus string
 	exponent                     string // such as "e-09"
 }
@@ -62,11 +63,12 @@ func (n *numeral) scanPlain(text string, comma bool) bool {
 		n.plus = text[0] == '+'
 		i++
 	}
-	n.whole, n.decimals = digits(), 0
+	n.whole, n.decimals, n.padded = digits(), 0, false
 	n.leadingZero = n.whole > 1 && text[i-n.whole] == '0'
 	if i < len(text) && text[i] == mark {
 		i++
 		n.decimals = digits()
+		n.padded = n.decimals > 0 && text[i-1] == '0'
 	}
 	switch count := n.whole + n.decimals; {
 	case count == 0 || len(text) > MaxDecimals:
@@ -241,6 +243,8 @@ type numberReader struct {
 	fractional        bool // some number has decimals or an exponent
 	dressed           bool // some number is more than a sign and digits
 	code              bool // some number starts as only a code or a phone number does
+
+	padded, bare [exactPower]int // by count of decimals: the numbers whose last is 0, and the others
 }
 
 func newNumberReader(cells []string, comma bool) *numberReader {
@@ -279,6 +283,11 @@ func (r *numberReader) read(text string) (float64, bool) {
 	r.count++
 	s.Plus = s.Plus || n.plus
 	s.MinDecimals = min(s.MinDecimals, n.decimals)
+	if n.decimals < exactPower && n.padded {
+		r.padded[n.decimals]++
+	} else if n.decimals < exactPower {
+		r.bare[n.decimals]++
+	}
 	r.fractional = r.fractional || n.decimals > 0 || n.exponent != ""
 	r.code = r.code || n.leadingZero || n.plus && n.whole >= 8
 	return n.value, true
@@ -293,5 +302,13 @@ func (r *numberReader) finalStyle() NumberStyle {
 	s := r.style
 	s.Plus = s.Plus && r.unsigned == 0
 	s.Scientific = 10*r.scientific > 9*r.count
+	// Pad as most cells do, so that one 3 among 3.50 and 4.00 does not strip them all.
+	most, tooShort := 0, 0
+	for decimals, padded := range r.padded {
+		if kept := padded - tooShort; kept > most {
+			s.MinDecimals, most = decimals, kept
+		}
+		tooShort += r.bare[decimals]
+	}
 	return s
 }

@@ -103,6 +103,14 @@ func TestCellsComeBackAsWritten(t *testing.T) {
 	}
 }
 
+func TestNumbersArePaddedAsMostAre(t *testing.T) {
+	for cells, want := range map[string]string{"3.50|4.00|3|1.25": "7.00", "3.50|4|3|1.5": "7", "3.0|4.0|3|1.50": "7.0"} {
+		if got := spell(decode(t, tabletest.Cells(cells)), 7); got != want {
+			t.Errorf("among %s, 7 is written as %s", cells, got)
+		}
+	}
+}
+
 func TestObservedNumbersSurvive(t *testing.T) {
 	random := tabletest.Random()
 	for range 500 {
