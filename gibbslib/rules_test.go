@@ -152,3 +152,17 @@ func TestEvaluationCountsTheRowsThatBreakARule(t *testing.T) {
 		t.Errorf("got %+v and %s, want %+v", e.Rules, e.Verdict.Rating, want)
 	}
 }
+
+// Nearly every row that the rule allows is a real one, and the guard must not take them for records.
+func TestAColumnThatARuleGivesIsNoMeasurement(t *testing.T) {
+	real := madeUp("x,group,y", 1000, func(r *rand.Rand) string {
+		x := 1 + r.IntN(60)
+		if r.IntN(3) == 0 {
+			return fmt.Sprintf("%d,a,%d", x, x*x/7)
+		}
+		return fmt.Sprintf("%d,b,%d", x, 3*x+1)
+	})
+	if _, err := fitWith(t, real, gibbslib.FitOptions{Rules: []string{"y == (group == 'a' ? floor(x^2 / 7) : 3*x + 1)"}}); err != nil {
+		t.Error(err)
+	}
+}

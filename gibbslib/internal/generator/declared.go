@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
@@ -38,7 +40,7 @@ func newLawful(job Job) (*lawful, error) {
 	var broken []int32
 	row := make([]float64, len(l.real))
 	for i := range int32(n) {
-		if !rules.Hold(l.read(row, i)) {
+		if !rules.Hold(readRow(l.real, i, row)) {
 			if !rules.Mend(row, func(int) bool { return true }) {
 				broken = append(broken, i)
 				continue
@@ -57,14 +59,14 @@ func newLawful(job Job) (*lawful, error) {
 	// As under a condition, the output must not hang on a handful of people.
 	l.diluted = true
 	for _, i := range random.Thin(broken, topUp) {
-		l.add(l.read(row, i))
+		l.add(readRow(l.real, i, row))
 	}
 	return l, nil
 }
 
-func (l *lawful) read(row []float64, i int32) []float64 {
+func readRow(columns []table.Column, i int32, row []float64) []float64 {
 	for j := range row {
-		row[j] = l.real[j].Values[i]
+		row[j] = columns[j].Values[i]
 	}
 	return row
 }
@@ -105,6 +107,41 @@ func (l *lawful) notes() (notes []string) {
 // tied reports whether a rule reads both columns.
 func (l *lawful) tied(j, k int) bool {
 	return slices.ContainsFunc(l.rules, func(r *declared.Rule) bool { return slices.Contains(r.Columns, j) && slices.Contains(r.Columns, k) })
+}
+
+// telling returns the scales as the guard is to weigh them. A column that the rules give in every
+// row makes a match no less likely, and so counts as a constant. Of columns that a rule ties, only one may.
+func (l *lawful) telling(scales []*conditional.Scale, derived func(j int) bool) []*conditional.Scale {
+	scales = slices.Clone(scales)
+	var given []int
+	for j := range scales {
+		if derived(j) {
+			given = append(given, j)
+		}
+	}
+	for j, s := range scales {
+		if l.rules.WorksOut(j) && !slices.ContainsFunc(given, func(k int) bool { return l.tied(j, k) }) && l.fixes(j, s) {
+			given, scales[j] = append(given, j), conditional.NewScale(s.Column, forest.NewColumn(make([]float64, len(s.Values))))
+		}
+	}
+	return scales
+}
+
+// fixes reports whether, in every row, the values next to cell j would break a rule.
+func (l *lawful) fixes(j int, s *conditional.Scale) bool {
+	row := make([]float64, len(l.columns))
+	for _, i := range rowsWithValues(s) {
+		readRow(l.columns, i, row)
+		for _, level := range []int32{s.Ranked.Ranks[i] - 1, s.Ranked.Ranks[i] + 1} {
+			if level < s.First || int(level) == len(s.Count) {
+				continue
+			}
+			if row[j] = s.Ranked.Levels[level]; l.rules.HoldAt(row, j) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // mender returns the last move of a sweep, which works out cells from the rules' equations.

@@ -47,7 +47,7 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 		return nil, err
 	}
 	d.structure = recode.NewStructure(job.Columns, rankedOf(scales), found, population.FewestCodeRows)
-	d.guard = newGuard(d.structure, scales)
+	d.guard = newGuard(d.structure, lawful.telling(scales, d.structure.Derived))
 	err = parallel.Each(ctx, len(scales), func(j int) error {
 		var keyRows int32
 		if d.structure.Keyed(j) {
