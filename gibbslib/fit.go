@@ -56,6 +56,7 @@ type Model struct {
 	broken    []int    // by rule: how many real rows break it
 	format    Format
 	seed      uint64
+	completer generator.Completer
 }
 
 // Fit learns how each column of df depends on the others. The same table and

@@ -3,10 +3,9 @@ package gibbslib
 import (
 	"context"
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/go-gota/gota/dataframe"
-	"github.com/go-gota/gota/series"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/generator"
@@ -16,34 +15,55 @@ import (
 // MaxDraws is the most tables that ImputeDraws returns.
 const MaxDraws = 1000
 
-// ImputeOptions steer Impute and ImputeDraws.
+// ImputeOptions steer Impute and ImputeDraws, and a Model's methods of those names.
 type ImputeOptions struct {
 	Seed     uint64
 	Format   Format          // from ReadCSV: the columns' kinds and spellings
-	Kinds    map[string]Kind // overrides the Format's kinds, by name
+	Kinds    map[string]Kind // overrides the Format's kinds, by name; a Model has its own
 	Progress Progress
+
+	// Columns names the only columns to fill, and fills them even where they are
+	// blank by design. None means all.
+	Columns []string
+	// Rules are kept by every filled cell, as are a Model's own. They are written as for Fit.
+	Rules []string
+	// Note, if set, is called with each line of what the user should know: which gaps were
+	// left and why, how many were filled, and how many rows break each of the Rules.
+	Note func(line string)
 }
 
 // Impute returns df with a best guess in each missing cell: the median of many
 // draws, or the commonest label. No other cell changes. It assumes that values
 // are missing at random, given the rest of their row.
 //
-// Identifiers and columns that are wholly empty keep their gaps.
+// A filled cell keeps the table's rules, and a gap stays if no value would.
+// So do cells that are blank by design, such as a non-smoker's cigarettes a day,
+// and the gaps of identifiers and of wholly empty columns. See ImputeOptions.Note.
 func Impute(ctx context.Context, df dataframe.DataFrame, opts ImputeOptions) (dataframe.DataFrame, error) {
-	frames, err := impute(ctx, df, 0, opts)
+	return onlyFrame(impute(ctx, df, 0, opts))
+}
+
+// ImputeDraws is Impute for multiple imputation. It returns several completed
+// tables, each from a fit of its own, so that Rubin's rules apply to them.
+func ImputeDraws(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
+	if err := checkDraws(draws); err != nil {
+		return nil, err
+	}
+	return impute(ctx, df, draws, opts)
+}
+
+func checkDraws(draws int) error {
+	if draws < 1 || draws > MaxDraws {
+		return fmt.Errorf("the number of draws is %d, and must be from 1 to %d", draws, MaxDraws)
+	}
+	return nil
+}
+
+func onlyFrame(frames []dataframe.DataFrame, err error) (dataframe.DataFrame, error) {
 	if err != nil {
 		return failed(err)
 	}
 	return frames[0], nil
-}
-
-// ImputeDraws is Impute for multiple imputation. It returns several completed
-// tables, whose differences show how uncertain the missing values are.
-func ImputeDraws(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
-	if draws < 1 || draws > MaxDraws {
-		return nil, fmt.Errorf("the number of draws is %d, and must be from 1 to %d", draws, MaxDraws)
-	}
-	return impute(ctx, df, draws, opts)
 }
 
 func impute(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
@@ -51,29 +71,48 @@ func impute(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeO
 	if err != nil {
 		return nil, err
 	}
-	fillings, err := generator.Impute(ctx, generator.Job{Columns: columns, Seed: opts.Seed, Progress: opts.Progress}, draws)
+	order, err := opts.order(draws, df.Names())
 	if err != nil {
 		return nil, err
 	}
-	frames := make([]dataframe.DataFrame, len(fillings))
-	for k, filling := range fillings {
-		frames[k] = df.Copy()
-		for j, values := range filling {
-			for i := 0; len(values) > 0; i++ {
-				if c := &columns[j]; math.IsNaN(c.Values[i]) {
-					setCell(frames[k].Elem(i, j), c, values[0])
-					values = values[1:]
-				}
-			}
-		}
+	done, err := generator.Impute(ctx, opts.job(columns), order)
+	if err != nil {
+		return nil, err
 	}
-	return frames, nil
+	return opts.deliver(df, columns, done), nil
 }
 
-func setCell(cell series.Element, c *table.Column, v float64) {
-	if c.Kind == Number && (cell.Type() == series.Float || cell.Type() == series.Int) {
-		cell.Set(v)
-	} else {
-		cell.Set(c.Text(v))
+func (opts ImputeOptions) job(columns []table.Column) generator.Job {
+	return generator.Job{Columns: columns, Rules: opts.Rules, Seed: opts.Seed, Progress: opts.Progress}
+}
+
+func (opts ImputeOptions) order(draws int, names []string) (generator.Order, error) {
+	order := generator.Order{Draws: draws}
+	for _, name := range opts.Columns {
+		j := slices.Index(names, name)
+		if j < 0 {
+			return order, table.NoColumn(name, names)
+		}
+		order.Columns = append(order.Columns, j)
 	}
+	return order, nil
+}
+
+// deliver reports the notes, and returns a copy of df for each filling.
+func (opts ImputeOptions) deliver(df dataframe.DataFrame, columns []table.Column, done *generator.Imputation) []dataframe.DataFrame {
+	if len(done.Notes) == 0 && len(opts.Columns) > 0 {
+		done.Notes = []string{"no cell of those columns is missing"}
+	} else if len(done.Notes) == 0 {
+		done.Notes = []string{"no cell is missing"}
+	}
+	for _, note := range done.Notes {
+		if opts.Note != nil {
+			opts.Note(note)
+		}
+	}
+	frames := make([]dataframe.DataFrame, len(done.Fillings))
+	for k, filling := range done.Fillings {
+		frames[k] = frame.Fill(df, columns, filling)
+	}
+	return frames
 }

@@ -1,13 +1,15 @@
 package gibbslib_test
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/go-gota/gota/dataframe"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gibbs/gibbs/gibbslib"
 	"github.com/gibbs/gibbs/gibbslib/datasets"
@@ -50,30 +52,221 @@ func TestImputeApproachesTheGaussianAnswer(t *testing.T) {
 	}
 }
 
-func TestImputeFillsGapsByTheRulesAndChangesNothingElse(t *testing.T) {
-	id := 0
-	text := madeUp(shopHeader+",customer_id", 800, func(r *rand.Rand) string {
-		cells := strings.Split(shop(r), ",")
-		if j := r.IntN(16); j < 8 {
+// filledCells imputes a file verbatim, and returns each completion's cells and the notes. 0 draws asks for the best guess.
+func filledCells(t *testing.T, text string, draws int, opts gibbslib.ImputeOptions) (tables [][][]string, notes string) {
+	t.Helper()
+	df, format, err := gibbslib.ReadCSV(strings.NewReader(text), gibbslib.ReadOptions{Header: true, Verbatim: true})
+	opts.Format, opts.Note = format, func(line string) { notes += line + "\n" }
+	var frames []dataframe.DataFrame
+	if draws == 0 {
+		frames = append(frames, ok(gibbslib.Impute(t.Context(), ok(df, err), opts)))
+	} else {
+		frames = ok(gibbslib.ImputeDraws(t.Context(), ok(df, err), draws, opts))
+	}
+	for _, frame := range frames {
+		tables = append(tables, frame.Records()[1:])
+	}
+	return tables, notes
+}
+
+// guessAndDraws returns the best guess and a few draws, with the notes on the guess.
+func guessAndDraws(t *testing.T, text string, opts gibbslib.ImputeOptions) (tables [][][]string, notes string) {
+	t.Helper()
+	tables, notes = filledCells(t, text, 0, opts)
+	draws, _ := filledCells(t, text, 3, opts)
+	return append(tables, draws...), notes
+}
+
+func wantNotes(t *testing.T, notes string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(notes, part) {
+			t.Errorf("the notes lack %q:\n%s", part, notes)
+		}
+	}
+}
+
+// withGaps blanks each of a line's cells with the given chance.
+func withGaps(r *rand.Rand, chance float64, line string) string {
+	cells := strings.Split(line, ",")
+	for j := range cells {
+		if r.Float64() < chance {
 			cells[j] = ""
 		}
-		id++
-		return fmt.Sprintf("%s,C%05d", strings.Join(cells, ","), 7*id)
-	})
-	df, format, err := gibbslib.ReadCSV(strings.NewReader(text), gibbslib.ReadOptions{Verbatim: true})
-	var out bytes.Buffer
-	if err := gibbslib.WriteCSV(&out, ok(gibbslib.Impute(t.Context(), ok(df, err), gibbslib.ImputeOptions{Format: format})), format); err != nil {
-		t.Fatal(err)
 	}
-	after := cellsOf(out.String())
-	for i, before := range cellsOf(text) {
-		for j, cell := range before {
-			if after[i][j] == "" || cell != "" && after[i][j] != cell {
-				t.Fatalf("%v became %v", before, after[i])
+	return strings.Join(cells, ",")
+}
+
+func TestImputeFillsGapsByTheRulesAndChangesNothingElse(t *testing.T) {
+	for seed := range 4 {
+		id := 0
+		text := madeUp(shopHeader+",customer_id", 800+seed, func(r *rand.Rand) string {
+			id++
+			return fmt.Sprintf("%s,C%05d", withGaps(r, 0.12, shop(r)), 7*id)
+		})
+		tables, _ := guessAndDraws(t, text, gibbslib.ImputeOptions{Seed: uint64(seed)})
+		for _, after := range tables {
+			for i, before := range cellsOf(text) {
+				for j, cell := range before {
+					designed := j == 8 && after[i][0] == "free"
+					if (after[i][j] == "") != designed || cell != "" && after[i][j] != cell {
+						t.Fatalf("%q became %q", before, after[i])
+					}
+				}
+			}
+			checkShopRules(t, after)
+		}
+	}
+}
+
+// The spread between draws must include the doubt about the model. With most values
+// missing, draws that shared one fit would show under half of the right variance.
+func TestDrawsVaryAsMuchAsTheMeanIsUncertain(t *testing.T) {
+	const rows, draws, tables = 1000, 100, 4
+	var ratio float64
+	for seed := range tables {
+		var seen []float64
+		df, _ := frameOf(madeUp("x,y", rows+seed, func(r *rand.Rand) string {
+			if r.Float64() < 0.8 {
+				return fmt.Sprintf("%.3f,", r.NormFloat64())
+			}
+			seen = append(seen, r.NormFloat64())
+			return fmt.Sprintf("%.3f,%.3f", r.NormFloat64(), seen[len(seen)-1])
+		}))
+		var means []float64
+		for _, frame := range ok(gibbslib.ImputeDraws(t.Context(), df, draws, gibbslib.ImputeOptions{Seed: uint64(seed)})) {
+			means = append(means, frame.Col("y").Mean())
+		}
+		ratio += stat.Variance(means, nil) / (stat.Variance(seen, nil) * (1/float64(len(seen)) - 1.0/rows)) / tables
+	}
+	if ratio < 0.75 || ratio > 1.6 { // its standard error is 0.07
+		t.Errorf("the variance between draws is %.2f of what it should be", ratio)
+	}
+}
+
+func TestFilledValuesFollowTheTrendBeyondTheObservedOnes(t *testing.T) {
+	text := madeUp("x,y,left", 1500, func(r *rand.Rand) string {
+		x := r.NormFloat64()
+		if x > 1 {
+			return fmt.Sprintf("%.3f,,", x)
+		}
+		return fmt.Sprintf("%.3f,%.2f,%.2f", x, 200+10*x+2*r.NormFloat64(), math.Exp(-2*x+0.2*r.NormFloat64()))
+	})
+	tables, _ := guessAndDraws(t, text, gibbslib.ImputeOptions{Columns: []string{"y", "left"}})
+	for _, rows := range tables {
+		var misses []float64
+		for _, row := range rows {
+			if x := numberOf(row[0]); x > 1.8 {
+				misses = append(misses, numberOf(row[1])-200-10*x)
+			}
+			if numberOf(row[2]) < 0 {
+				t.Fatalf("an amount turned negative: %v", row)
+			}
+		}
+		if miss := stat.Mean(misses, nil); math.Abs(miss) > 5 { // the observed range ends 8 short
+			t.Errorf("far rows miss the line by %.1f", miss)
+		}
+	}
+}
+
+const surveyHeader = "age,smokes,cigarettes,income"
+
+// survey has a question for smokers and one for adults.
+func survey(r *rand.Rand) string {
+	age, smokes, income := 5+r.IntN(70), "no,", ""
+	if r.IntN(3) == 0 {
+		smokes = fmt.Sprintf("yes,%d", 1+r.IntN(30))
+	}
+	if age >= 18 {
+		income = fmt.Sprint(1000 + 20*age + r.IntN(900))
+	}
+	return fmt.Sprintf("%d,%s,%s", age, smokes, income)
+}
+
+func checkSurvey(t *testing.T, rows [][]string) {
+	t.Helper()
+	for _, row := range rows {
+		if row[1] == "" || (row[1] == "no") != (row[2] == "") || (numberOf(row[0]) < 18) != (row[3] == "") {
+			t.Fatalf("%q has a wrong blank, or lacks one", row)
+		}
+	}
+}
+
+func TestBlanksByDesignStayUnlessTheirColumnIsNamed(t *testing.T) {
+	text := madeUp(surveyHeader, 1500, func(r *rand.Rand) string { return withGaps(r, 0.1, survey(r)) })
+	tables, notes := guessAndDraws(t, text, gibbslib.ImputeOptions{})
+	for _, rows := range tables {
+		checkSurvey(t, rows)
+	}
+	wantNotes(t, notes, "where smokes is no", "where age < 18")
+
+	tables, notes = guessAndDraws(t, text, gibbslib.ImputeOptions{Columns: []string{"cigarettes"}})
+	for _, rows := range tables {
+		for i, before := range cellsOf(text) {
+			if row := rows[i]; row[2] == "" || row[0] != before[0] || row[1] != before[1] || row[3] != before[3] {
+				t.Fatalf("%q became %q", before, row)
 			}
 		}
 	}
-	checkShopRules(t, after)
+	if strings.Count(notes, "\n") != 1 {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
+func TestFilledCellsKeepDeclaredRulesOrStayEmpty(t *testing.T) {
+	line := 0
+	text := madeUp("age,children,rent,fee,job,hours", 600, func(r *rand.Rand) string {
+		if line++; line == 7 {
+			return "16,,500,,yes,20" // even no children are too many
+		}
+		rent := 400 + 10*r.IntN(300)
+		fee := rent/10 + 10*max(r.IntN(20)-17, 0)
+		return withGaps(r, 0.1, fmt.Sprintf("%d,%d,%d,%d,%s,%d", 18+r.IntN(30), r.IntN(5), rent, fee, []string{"yes", "no"}[r.IntN(2)], 1+r.IntN(40)))
+	})
+	rules := []string{"children <= (age - 17) / 2", "fee == rent / 10", "job == 'yes' || hours == nil"}
+	tables, notes := guessAndDraws(t, text, gibbslib.ImputeOptions{Rules: rules})
+	for _, rows := range tables {
+		for i, before := range cellsOf(text) {
+			row, filled := rows[i], func(j int) bool { return before[j] == "" || before[j+1] == "" }
+			if i == 6 && row[1] == "" && row[3] == "50" {
+				continue
+			}
+			if filled(0) && 2*numberOf(row[1]) > numberOf(row[0])-17 || filled(2) && numberOf(row[2]) != 10*numberOf(row[3]) || filled(4) && (row[4] == "no") != (row[5] == "") {
+				t.Fatalf("%q became %q", before, row)
+			}
+		}
+	}
+	wantNotes(t, notes, `rule "fee == rent / 10": broken by `, `"children": left 1 of 600 cells missing`, "row 7")
+}
+
+func TestImputeRefusesWhatItCannotDo(t *testing.T) {
+	df := datasets.Penguins()
+	for want, opts := range map[string]gibbslib.ImputeOptions{
+		`the nearest is "sex"`:    {Columns: []string{"Sex"}},
+		`the nearest is "island"`: {Rules: []string{"iland == 'Dream'"}},
+		"no real row":             {Rules: []string{"body_mass_g > 9000"}},
+		"identifier":              {Columns: []string{"sex"}, Kinds: map[string]gibbslib.Kind{"sex": gibbslib.Identifier}},
+	} {
+		if _, err := gibbslib.Impute(t.Context(), df, opts); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestImputeFillsLabelsThatASeriesHoldsAsNumbers(t *testing.T) {
+	spellings := [][]string{{"10 115", "20 095"}, {"1,5", "2,25"}, {"$5", "$1200"}, {"7%", "19%"}, {"TRUE", "FALSE"}}
+	for _, labels := range spellings {
+		text := madeUp("x;code", 100, func(r *rand.Rand) string {
+			return fmt.Sprintf("%d;%s", r.IntN(50), []string{labels[0], labels[1], ""}[r.IntN(3)])
+		})
+		df, format, err := gibbslib.ReadCSV(strings.NewReader(text), gibbslib.ReadOptions{})
+		filled := ok(gibbslib.Impute(t.Context(), ok(df, err), gibbslib.ImputeOptions{Format: format, Kinds: map[string]gibbslib.Kind{"code": gibbslib.Category}}))
+		for _, cell := range filled.Col("code").Records() {
+			if cell == "NaN" || !slices.Contains(df.Col("code").Records(), cell) || !slices.Equal(filled.Types(), df.Types()) {
+				t.Fatalf("%q: got %q in a series of %s", labels, cell, filled.Col("code").Type())
+			}
+		}
+	}
 }
 
 func TestImputeKeepsTypesAndItsInput(t *testing.T) {

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"io"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -18,38 +21,44 @@ func (a *app) imputeCommand() *cobra.Command {
 		reading = gibbslib.ReadOptions{Verbatim: true} // so that other cells go back as they came
 		opts    gibbslib.ImputeOptions
 		output  string
+		model   string
+		columns []string
 		draws   int
 	)
 	cmd := &cobra.Command{
 		Use:   "impute TABLE.csv",
 		Short: "Fill a table's missing cells",
 		Long: `Impute puts a best guess in each missing cell, and changes no other cell.
-It assumes that values are missing at random. The output is your real data, identifiers included.`,
+It assumes that values are missing at random, and leaves the cells that are blank by design.
+The output is your real data, identifiers included.`,
 		Example: `  gibbs impute table.csv -o filled.csv
-  gibbs impute table.csv --draws 20 -o draws.csv`,
+  gibbs impute table.csv --draws 20 -o draws.csv
+  gibbs impute new.csv --model table.gibbs --columns income,region`,
 		Args: oneFile("table"),
 	}
 	cmd.RunE = a.work(func(ctx context.Context, args []string) error {
-		if err := a.checkOutput(output, args[0]); err != nil {
+		if err := a.checkOutput(output, args[0], cmp.Or(model, args[0])); err != nil {
 			return err
 		}
-		df, format, err := a.readTable(args[0], reading)
+		df, format, with, err := a.readToImpute(args[0], model, reading)
 		if err != nil {
 			return err
 		}
+		var notes []string
 		progress, finish := a.progress("imputing")
-		opts.Format, opts.Progress = format, progress
+		opts.Format, opts.Progress, opts.Columns = format, progress, splitNames(columns, df.Names())
+		opts.Note = func(note string) { notes = append(notes, optionsAsFlags.Replace(note)) }
 		filled := make([]dataframe.DataFrame, 1)
 		if draws == 0 {
-			filled[0], err = gibbslib.Impute(ctx, df, opts)
+			filled[0], err = with.guess(ctx, df, opts)
 		} else {
-			filled, err = gibbslib.ImputeDraws(ctx, df, draws, opts)
+			filled, err = with.draw(ctx, df, draws, opts)
 		}
 		finish()
 		if err != nil {
 			return about(args[0], err)
 		}
-		a.note(describeFilling(df, filled[0], format)...)
+		a.note(notes...)
 		return a.write(ctx, output, likeInput(stat(args[0], a.stdin)), func(w io.Writer) error {
 			if draws == 0 {
 				return gibbslib.WriteCSV(w, filled[0], format)
@@ -60,8 +69,62 @@ It assumes that values are missing at random. The output is your real data, iden
 	outputFlag(cmd, &output)
 	seedFlag(cmd, &opts.Seed)
 	cmd.Flags().Var(count(&draws, "N", 1, gibbslib.MaxDraws), "draws", "write N random completions one below another, numbered in a first column, .draw")
+	cmd.Flags().Var(parser{"A,B", func(text string) error {
+		columns = append(columns, text)
+		return nil
+	}}, "columns", "fill only these columns, even where they are blank by design")
+	fileFlag(cmd, &model, "model", "", "MODEL", "fill new rows from a model that fit saved, and learn nothing from them")
+	ruleFlag(cmd, &opts.Rules)
 	readingFlags(cmd, &reading)
 	return cmd
+}
+
+var optionsAsFlags = strings.NewReplacer("(see ImputeOptions.Columns)", "(see --columns)", "(see ImputeOptions.Kinds)", "(see --kind)")
+
+// An imputer is the library's two calls, on a table alone or on a model.
+type imputer struct {
+	guess func(context.Context, dataframe.DataFrame, gibbslib.ImputeOptions) (dataframe.DataFrame, error)
+	draw  func(context.Context, dataframe.DataFrame, int, gibbslib.ImputeOptions) ([]dataframe.DataFrame, error)
+}
+
+// readToImpute reads a table, as the model's was read if there is one.
+func (a *app) readToImpute(path, modelPath string, opts gibbslib.ReadOptions) (df dataframe.DataFrame, format gibbslib.Format, with imputer, err error) {
+	if modelPath == "" {
+		df, format, err = a.readTable(path, opts)
+		return df, format, imputer{gibbslib.Impute, gibbslib.ImputeDraws}, err
+	}
+	if path == standard && modelPath == standard {
+		return df, format, with, errors.New("the table and the model cannot both come from standard input")
+	}
+	in := a.stdin
+	if path != standard {
+		file, err := os.Open(path)
+		if err != nil {
+			return df, format, with, err
+		}
+		defer func() { _ = file.Close() }()
+		in = file
+	}
+	model, err := a.readModel(modelPath)
+	if err != nil {
+		return df, format, with, err
+	}
+	df, format, err = model.ReadCSV(in, opts)
+	return df, format, imputer{model.Impute, model.ImputeDraws}, about(path, err)
+}
+
+// splitNames cuts lists at their commas, unless one is a column's name as it stands.
+func splitNames(lists, known []string) (names []string) {
+	for _, list := range lists {
+		if slices.Contains(known, list) {
+			names = append(names, list)
+			continue
+		}
+		for name := range strings.SplitSeq(list, ",") {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
 }
 
 // writeDraws stacks the tables under one header, and numbers them from 1 in a new first column.
@@ -78,31 +141,4 @@ func writeDraws(w io.Writer, draws []dataframe.DataFrame, format gibbslib.Format
 		format.NoHeader, format.BOM = true, false
 	}
 	return nil
-}
-
-// describeFilling says how many cells of each column were filled, after any that were left.
-func describeFilling(before, after dataframe.DataFrame, format gibbslib.Format) []string {
-	var left, filled []string
-	for j, name := range before.Names() {
-		changed, missing := 0, 0
-		for i := range before.Nrow() {
-			if cell := after.Elem(i, j).String(); cell != before.Elem(i, j).String() {
-				changed++
-			} else if format.IsMissing(name, cell) {
-				missing++
-			}
-		}
-		switch {
-		case changed > 0:
-			filled = append(filled, fmt.Sprintf("column %q: filled %d of %d cells", name, changed, before.Nrow()))
-		case missing == before.Nrow():
-			left = append(left, fmt.Sprintf("column %q: left empty, because it has no values to learn from", name))
-		case missing > 0:
-			left = append(left, fmt.Sprintf("column %q: left %d of %d cells missing, because it is taken for an identifier (see --kind)", name, missing, before.Nrow()))
-		}
-	}
-	if len(left)+len(filled) == 0 {
-		return []string{"no cell is missing"}
-	}
-	return append(left, filled...)
 }

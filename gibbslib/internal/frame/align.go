@@ -75,6 +75,7 @@ func alignWith(first []table.Column, df dataframe.DataFrame, f schema.Format) ([
 	columns := slices.Clone(first)
 	for j, d := range decoded {
 		columns[j].Values = adopt(&first[j], d)
+		columns[j].Labels = first[j].Labels
 	}
 	return columns, nil
 }
@@ -113,4 +114,37 @@ func Like(known []table.Column, df dataframe.DataFrame, f schema.Format) ([]tabl
 		known[j].Labels = slices.Clip(known[j].Labels)
 	}
 	return alignWith(known, df, f)
+}
+
+// NewRows is Like for rows that may lack some of the known columns, which then
+// come out empty and are marked absent.
+func NewRows(known []table.Column, df dataframe.DataFrame, f schema.Format) (columns []table.Column, absent []bool, err error) {
+	if df.Err != nil {
+		return nil, nil, df.Err
+	}
+	names := df.Names()
+	var shared []table.Column
+	for _, c := range known {
+		if absent = append(absent, !slices.Contains(names, c.Name)); !absent[len(absent)-1] {
+			shared = append(shared, c)
+		}
+	}
+	switch {
+	case df.Nrow() == 0:
+		return nil, nil, errors.New("the table has no rows")
+	case len(shared) == 0:
+		return nil, nil, errors.New("the table has none of the model's columns")
+	}
+	if shared, err = Like(shared, df, f); err != nil {
+		return nil, nil, err
+	}
+	columns = slices.Clone(known)
+	for j := range columns {
+		if absent[j] {
+			columns[j].Values = slices.Repeat([]float64{math.NaN()}, df.Nrow())
+		} else {
+			columns[j], shared = shared[0], shared[1:]
+		}
+	}
+	return columns, absent, nil
 }

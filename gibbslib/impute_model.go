@@ -1,0 +1,89 @@
+package gibbslib
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/csvfile"
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// Impute is the function Impute for new rows, even a single one. Kinds, spellings,
+// rules and what is blank by design all come from the model's table. Nothing is
+// learned from df, so a row gets the same guess whatever other rows come with it.
+//
+// Columns are matched by name. One that df lacks is taken as unknown, as is a label
+// that the model has not seen, and one that the model lacks is left as it is.
+// The first call that finds a gap in a column takes the time to learn that column.
+func (m *Model) Impute(ctx context.Context, df dataframe.DataFrame, opts ImputeOptions) (dataframe.DataFrame, error) {
+	return onlyFrame(m.impute(ctx, df, 0, opts))
+}
+
+// ImputeDraws is the function ImputeDraws for new rows, which it takes as Model.Impute does.
+func (m *Model) ImputeDraws(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
+	if err := checkDraws(draws); err != nil {
+		return nil, err
+	}
+	return m.impute(ctx, df, draws, opts)
+}
+
+// ReadCSV reads new rows for Model.Impute, always Verbatim. A few rows cannot show
+// whether there is a header, or what 01/02/2024 and 1.234 mean, so what opts leave
+// open is as it was in the model's table. Without a header, so are the columns.
+func (m *Model) ReadCSV(r io.Reader, opts ReadOptions) (dataframe.DataFrame, Format, error) {
+	if len(opts.Kinds) > 0 {
+		return dataframe.DataFrame{Err: errModelKinds}, Format{}, errModelKinds
+	}
+	return csvfile.ReadLike(r, csvfile.Options{Header: opts.Header, Format: Format{
+		Separator: opts.Separator, NoHeader: opts.NoHeader,
+		DayFirst: opts.DayFirst, MonthFirst: opts.MonthFirst,
+		DecimalComma: opts.DecimalComma, DecimalPoint: opts.DecimalPoint,
+	}}, m.columns, m.format.NoHeader)
+}
+
+var errModelKinds = errors.New("a model's columns keep the kinds that they were fitted with: to change one, fit it again")
+
+func (m *Model) impute(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
+	if len(opts.Kinds) > 0 {
+		return nil, errModelKinds
+	}
+	columns, absent, err := frame.NewRows(m.columns, df, opts.Format)
+	if err != nil {
+		return nil, err
+	}
+	names := table.Names(m.columns)
+	order, err := opts.order(draws, names)
+	if err != nil {
+		return nil, fmt.Errorf("in the model, %w", err)
+	}
+	var notes []string
+	for j, name := range names {
+		switch {
+		case absent[j] && slices.Contains(order.Columns, j):
+			return nil, fmt.Errorf("column %q is not in the table: add it, empty, to have it filled", name)
+		case absent[j] && m.columns[j].Kind != Identifier:
+			notes = append(notes, fmt.Sprintf("column %q: not in the table, and taken as unknown", name))
+		case len(columns[j].Labels) > len(m.columns[j].Labels):
+			notes = append(notes, fmt.Sprintf("column %q: labels that the model lacks, such as %q, are kept and taken as unknown", name, columns[j].Labels[len(m.columns[j].Labels)]))
+		}
+	}
+	for _, name := range df.Names() {
+		if !slices.Contains(names, name) {
+			notes = append(notes, fmt.Sprintf("column %q: not in the model, and left as it is", name))
+		}
+	}
+	learned := generator.Job{Columns: m.columns, Rules: m.rules, Seed: m.seed}
+	done, err := m.completer.Impute(ctx, m.generator, learned, opts.job(columns), absent, order)
+	if err != nil {
+		return nil, err
+	}
+	done.Notes = append(notes, done.Notes...)
+	return opts.deliver(df, columns, done), nil
+}

@@ -1,0 +1,175 @@
+package generator
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+)
+
+// closed reports whether a row's cell j is blank by design.
+func (im *imputer) closed(row []float64, j int) bool {
+	return slices.ContainsFunc(im.blanks[j], func(b rules.Blank) bool { return b.Applies(row[b.Gate]) })
+}
+
+// mend makes chain i keep the rules, as far as the given cells can. It leaves their levels stale.
+func (im *imputer) mend(b *batch, i int32, cells []int) {
+	row, r := b.Row(i), &b.Streams[i]
+	b.free = b.free[:0]
+	for _, j := range cells {
+		if im.closed(row, j) {
+			row[j] = math.NaN()
+			continue
+		}
+		if b.free = append(b.free, j); math.IsNaN(row[j]) { // its gate has just opened
+			row[j] = im.anyValue(j, r)
+		}
+	}
+	if im.absent != nil {
+		b.free = im.followDates(row, b.free, r)
+	}
+	b.structure.Mend(row, b.free, r)
+	if !im.declared.Hold(row) {
+		b.seen = append(b.seen[:0], row...)
+		im.declared.Mend(row, func(j int) bool { return slices.Contains(b.free, j) })
+		b.structure.Mend(row, slices.DeleteFunc(b.free, func(j int) bool { return row[j] != b.seen[j] }), r)
+	}
+}
+
+// anyValue draws from column j's population.
+func (im *imputer) anyValue(j int, r *random.Stream) float64 {
+	return im.table.Scales[j].Fresh(im.valued[j][r.Below(len(im.valued[j]))], r)
+}
+
+// holds reports whether the cells that chain i gives out keep every rule that they are part of.
+func (im *imputer) holds(b *batch, i int32) bool { return len(im.faults(b, i)) == 0 }
+
+// faults lists those of them that do not. It judges the row as it would come out.
+func (im *imputer) faults(b *batch, i int32) (faults []int) {
+	row, number := b.Row(i), b.rows[i]
+	// Declared rules are shown the labels that the found ones have never seen.
+	b.seen, b.shown = append(b.seen[:0], row...), append(b.shown[:0], row...)
+	for _, j := range b.gaps[i] {
+		if !im.givesOut(number, j) {
+			b.seen[j], b.shown[j] = math.NaN(), im.given[j].Values[number]
+		}
+	}
+	for _, j := range b.gaps[i] {
+		if !im.givesOut(number, j) {
+			continue
+		}
+		keepsGates := im.blankIfDue(row, j) && !im.shutsOut(number, j, row[j])
+		if !keepsGates || !b.structure.HoldsAt(b.seen, j) || !im.declared.HoldAt(b.shown, j) {
+			faults = append(faults, j)
+		}
+	}
+	return faults
+}
+
+// blankIfDue reports whether cell j is blank just if a gate or a declared rule makes it so.
+func (im *imputer) blankIfDue(row []float64, j int) bool {
+	if math.IsNaN(row[j]) {
+		return im.closed(row, j) || im.declared.WorksOut(j)
+	}
+	return !im.closed(row, j)
+}
+
+// shutsOut reports whether v in gate j would call for a blank where the row has a value.
+func (im *imputer) shutsOut(row int32, j int, v float64) bool {
+	return slices.ContainsFunc(im.gated[j], func(f int) bool {
+		return !math.IsNaN(im.given[f].Values[row]) && slices.ContainsFunc(im.blanks[f], func(b rules.Blank) bool { return b.Gate == j && b.Applies(v) })
+	})
+}
+
+// rescue makes chain i keep the rules, after drawing has failed to.
+func (im *imputer) rescue(b *batch, i int32) {
+	if im.search(b, i) {
+		return
+	}
+	b.structure = im.loose
+	if !im.holds(b, i) && !im.search(b, i) {
+		im.giveUp(b, i)
+	}
+	b.structure = im.structure
+}
+
+// search is for a row whose rules leave only values that its conditionals seldom
+// give. It moves one faulty cell after another, as little as it can, and reports
+// whether the row then holds.
+func (im *imputer) search(b *batch, i int32) bool {
+	row, faults := b.Row(i), im.faults(b, i)
+	for _, j := range slices.Backward(b.gaps[i]) {
+		if !slices.Contains(faults, j) {
+			continue
+		}
+		best, others := slices.Clone(row), slices.DeleteFunc(slices.Clone(b.gaps[i]), func(f int) bool { return f == j })
+		for _, v := range im.candidates(row, j, &b.Streams[i]) {
+			row[j] = v
+			im.mend(b, i, others)
+			if left := im.faults(b, i); len(left) < len(faults) {
+				if faults = left; len(faults) == 0 {
+					return true
+				}
+				copy(best, row)
+			}
+			copy(row, best)
+		}
+	}
+	return false
+}
+
+// candidates lists values for cell j, the nearest first: some of its population,
+// the steps around it, and those around the row's other cells, which rules compare it with.
+func (im *imputer) candidates(row []float64, j int, r *random.Stream) (values []float64) {
+	const fresh, steps = 200, 100
+	own := im.table.Scales[j]
+	if !own.Ordered() {
+		values = slices.Clone(own.Ranked.Levels[own.First:])
+		count := func(v float64) int32 { return own.Count[own.Ranked.Rank(v)] }
+		slices.SortStableFunc(values, func(a, b float64) int { return cmp.Compare(count(b), count(a)) })
+		return values
+	}
+	for range fresh {
+		values = append(values, im.anyValue(j, r))
+	}
+	step := im.steps[j]
+	for f, v := range row {
+		if im.table.Scales[f].Kind == own.Kind && !math.IsNaN(v) && f != j {
+			values = append(values, v, own.Round(v-step), own.Round(v+step))
+		}
+	}
+	for k := -steps; k <= steps; k++ {
+		values = append(values, own.Round(row[j]+float64(float64(k)*step)))
+	}
+	// An amount that is never negative does not become so to please a rule.
+	positive := own.Ranked.Levels[own.First] >= 0
+	values = slices.DeleteFunc(values, func(v float64) bool { return own.Round(v) != v || positive && v < 0 })
+	slices.SortFunc(values, func(a, b float64) int {
+		return cmp.Or(cmp.Compare(math.Abs(a-row[j]), math.Abs(b-row[j])), cmp.Compare(a, b))
+	})
+	return slices.Compact(values)
+}
+
+// giveUp blanks chain i's faulty cells, the finest first, until the others keep the rules.
+func (im *imputer) giveUp(b *batch, i int32) {
+	im.mu.Lock()
+	defer im.mu.Unlock()
+	row := b.Row(i)
+	for {
+		faults := slices.DeleteFunc(im.faults(b, i), func(j int) bool { return math.IsNaN(row[j]) })
+		if len(faults) == 0 {
+			break
+		}
+		row[faults[len(faults)-1]] = math.NaN()
+	}
+	for _, j := range b.gaps[i] {
+		if im.givesOut(b.rows[i], j) && math.IsNaN(row[j]) && !im.closed(row, j) {
+			if im.stuck[j] == nil {
+				im.stuck[j] = map[int32]bool{}
+			}
+			im.stuck[j][b.rows[i]] = true
+		}
+	}
+}

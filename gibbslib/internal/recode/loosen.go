@@ -1,0 +1,22 @@
+package recode
+
+import (
+	"math"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+)
+
+// Loosened returns the structure with orders that ask for no more than the order.
+// Their smallest and largest gaps are only the extremes of the rows that had both
+// cells, and the unknown cell of a real row can lie beyond them.
+func (s *Structure) Loosened() *Structure {
+	loose := *s
+	loose.orders = make([][]rules.Rule, len(s.orders))
+	for j, orders := range s.orders {
+		for _, rule := range orders {
+			rule.Least, rule.Most = min(rule.Least, s.grids[rule.Target].Step), math.Inf(1)
+			loose.orders[j] = append(loose.orders[j], rule)
+		}
+	}
+	return &loose
+}
