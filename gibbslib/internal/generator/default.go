@@ -93,8 +93,8 @@ func (d *Default) Notes() (notes []string) {
 			notes = append(notes, fmt.Sprintf("column %q: %s unlike all the others, and not imitated", s.Name, countValues(s.Population.Strays)))
 		}
 	}
-	for _, rule := range d.structure.Rules {
-		notes = append(notes, "rule kept: "+rule.Describe(d.structure.Columns))
+	for _, line := range rules.Summarise(d.structure.Rules, d.structure.Columns) {
+		notes = append(notes, "rule kept: "+line)
 	}
 	return notes
 }

@@ -85,7 +85,7 @@ func (s *sampler) amongPeers(rows []int32) []int32 {
 
 // fit returns a conditional for each step: its draws, and then its decoding.
 func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, done *Work, progress func(done, total int)) (sweep.Sweep, []*forest.Forest, error) {
-	const mostDraws = 2 // in a step
+	const mostDraws, redraws = 3, 4 // in a step
 	steps := s.recoding.Steps
 	all, forests := make(sweep.Sweep, len(steps)), make([]*forest.Forest, mostDraws*len(steps))
 	err := eachReported(ctx, len(steps), progress, func(job int) error {
@@ -103,6 +103,10 @@ func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, 
 		}
 		if all[k] = parts; !step.Plain() {
 			all[k] = append(parts, s.decoder(step))
+		}
+		if step.Choosy() {
+			again := sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return step.Clashes(c.Row(i)) }, Conditional: all[k]}
+			all[k] = sweep.Sweep{all[k], sweep.Repeat{Times: redraws, Where: again}}
 		}
 		return nil
 	})

@@ -21,78 +21,136 @@ const (
 // A choice is the formulas of a recoding, while they are being chosen.
 type choice struct {
 	*Structure
-	formulas []formula // by column
-	first    []int     // columns that get none
+	formulas []formula    // by column, like the next three
+	cases    [][]solution // the equations that give it in some rows
+	rounded  []bool       // it is the rounded result of an equation, which no other column can be
+	costs    []float64    // of numbers or dates as they stand, or NaN until that is needed
+	first    []int        // columns that get no formula
 	sample   []int32
-	costs    []float64 // by column of numbers or dates, as it stands
 }
 
-// chooseFormulas gives each rule, and each pair of columns that stay close, to
-// the column whose description it shortens most.
-func (s *Structure) chooseFormulas(first []int) []formula {
-	c := choice{Structure: s, first: first, formulas: make([]formula, len(s.Columns)), costs: make([]float64, len(s.Columns))}
-	c.sample = random.Thin(random.Sequence(len(s.Columns[0].Values)), costRows)
-	for j, column := range s.Columns {
-		if s.Columns[j].Ordered() {
-			c.costs[j], _ = c.cost(j, func(i int32) float64 { return column.Values[i] })
+func (s *Structure) newChoice(first []int, all []*rules.Rule) *choice {
+	n := len(s.Columns)
+	c := &choice{Structure: s, first: first, formulas: make([]formula, n), cases: make([][]solution, n), rounded: make([]bool, n)}
+	c.sample, c.costs = random.Thin(random.Sequence(len(s.Columns[0].Values)), costRows), slices.Repeat([]float64{math.NaN()}, n)
+	for _, rule := range all {
+		if rule.Kind == rules.Equation && rule.Always() && isOneWay(rule) {
+			c.rounded[rule.Target] = true
 		}
 	}
+	return c
+}
+
+// isOneWay reports whether an equation gives its target exactly, and its sources only roughly.
+func isOneWay(rule *rules.Rule) bool {
+	return rule.Rounding != rules.Loose && (rule.Rounding != rules.Exact || rule.Part != rules.Whole)
+}
+
+// choose gives each rule, and each pair of columns that stay close, to
+// the column whose description it shortens most.
+func (s *Structure) choose(first []int) *choice {
+	c := s.newChoice(first, s.Rules)
 	for _, rule := range s.Rules {
-		if rule.Kind == rules.Sum || rule.Kind == rules.Product {
+		if rule.Kind == rules.Equation {
 			c.solve(rule)
 		}
 	}
 	for j, lookups := range s.lookups {
 		for _, l := range lookups {
-			if l.Target == j {
+			if l.Target == j && c.cases[j] == nil {
 				c.assign(j, l)
 			}
 		}
 	}
 	c.offsets()
-	return c.formulas
+	return c
 }
 
-// solve works out the column with the most digits to it. One with spikes costs
-// little, and so stays a column of its own, which keeps them. One that cannot
-// always balance the rule is the last resort.
-func (c *choice) solve(rule rules.Rule) {
-	const habit = 0.1 // near a tie, the rule stays as it was found
+func (c *choice) costOf(j int) float64 {
+	if math.IsNaN(c.costs[j]) {
+		c.costs[j], _ = c.cost(j, func(i int32) float64 { return c.Columns[j].Values[i] })
+	}
+	return c.costs[j]
+}
+
+// solve works out the column with the most digits to it, and reports whether any was free.
+// One with spikes costs little, and so stays a column of its own, which keeps them. One
+// that cannot always balance the rule is the last resort.
+func (c *choice) solve(rule *rules.Rule) bool {
+	const habit, decisive = 0.1, 100 // near a tie, the rule stays as it was found
 	worth := func(j int) float64 {
-		if j == rule.Target {
-			return c.costs[j] + habit
+		switch {
+		case j == rule.Target && isOneWay(rule):
+			return decisive
+		case c.rounded[j]:
+			return -decisive
+		case j == rule.Target:
+			return c.costOf(j) + habit
 		}
-		return c.costs[j]
+		return c.costOf(j)
 	}
 	members := rule.Columns()
 	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(worth(b), worth(a)) })
-	able := slices.DeleteFunc(slices.Clone(members), func(j int) bool { return !c.canBalance(rule, j) })
-	for _, j := range append(able, members...) {
-		if c.assign(j, solution{rule, j}) {
-			return
-		}
+	if slices.ContainsFunc(members, func(j int) bool {
+		s := solution{rule, j}
+		return c.isFree(j, s) && c.canBalance(s) && c.assign(j, s)
+	}) {
+		return true
 	}
+	return slices.ContainsFunc(members, func(j int) bool {
+		return (j == rule.Target || rule.Always() && c.isSolvable(solution{rule, j})) && c.assign(j, solution{rule, j})
+	})
 }
 
-// canBalance reports whether column j can meet the rule when the other cells come
-// from different rows. A price in cents cannot, for most totals and quantities.
-func (c *choice) canBalance(rule rules.Rule, j int) bool {
+// isSolvable reports whether an equation can be turned round to give the column at all.
+func (c *choice) isSolvable(s solution) bool {
+	row := make([]float64, len(c.Columns))
+	return slices.ContainsFunc(c.sample, func(i int32) bool {
+		for _, f := range s.Columns() {
+			row[f] = c.Columns[f].Values[i]
+		}
+		return finite(s.at(row))
+	})
+}
+
+// canBalance reports whether a column can meet its equation when the other cells come
+// from different rows, and keep its pattern. A price in cents cannot, for most totals and quantities.
+func (c *choice) canBalance(s solution) bool {
 	const excused = 0.01 // of the rows, for floating point
+	if s.column == s.Target && isOneWay(s.Rule) {
+		return true
+	}
+	if s.column != s.Target && isOneWay(s.Rule) && !s.Always() || !c.isSolvable(s) {
+		return false // a case has no remainder
+	}
 	row, broken := make([]float64, len(c.Columns)), 0.0
-	members, r := rule.Columns(), random.Stream(0)
+	members, r := s.Columns(), random.Stream(0)
 	for range costRows {
 		for _, f := range members {
 			row[f] = c.Columns[f].Values[c.sample[r.Below(len(c.sample))]]
 		}
-		if row[j] = c.Columns[j].Round(rule.Solve(row, j)); math.IsInf(row[j], 0) || !rule.Balances(row) {
+		if row[s.column] = s.at(row); math.IsInf(row[s.column], 0) || !s.Balances(row) || !c.patterns[s.column]().allows(row[s.column]) {
 			broken++
 		}
 	}
 	return broken <= excused*costRows
 }
 
-// assign gives column j a formula, unless it has one or the formula rests on it.
+// assign gives column j a formula or a case, if it is free to take it.
 func (c *choice) assign(j int, f formula) bool {
+	if !c.isFree(j, f) {
+		return false
+	}
+	if s, ok := f.(solution); ok && !s.Always() {
+		c.cases[j] = append(c.cases[j], s)
+	} else {
+		c.formulas[j] = f
+	}
+	return true
+}
+
+// isFree reports whether column j has no formula, and f does not rest on it.
+func (c *choice) isFree(j int, f formula) bool {
 	if c.formulas[j] != nil || slices.Contains(c.first, j) {
 		return false
 	}
@@ -101,11 +159,12 @@ func (c *choice) assign(j int, f formula) bool {
 		if rests[k] == j {
 			return false
 		}
-		if g := c.formulas[rests[k]]; g != nil {
-			rests = append(rests, slices.DeleteFunc(slices.Clone(g.sources()), func(f int) bool { return slices.Contains(rests, f) })...)
+		for _, source := range sourcesOf(c.formulas[rests[k]], c.cases[rests[k]]) {
+			if !slices.Contains(rests, source) {
+				rests = append(rests, source)
+			}
 		}
 	}
-	c.formulas[j] = f
 	return true
 }
 
@@ -118,7 +177,7 @@ func (c *choice) offsets() {
 	}
 	var pairs []pair
 	for j, target := range c.Columns {
-		if !c.Columns[j].Ordered() || c.formulas[j] != nil || c.Keyed(j) || c.costs[j] < leastSaving {
+		if !c.Columns[j].Ordered() || c.formulas[j] != nil || c.Keyed(j) || c.costOf(j) < leastSaving {
 			continue
 		}
 		for f, source := range c.Columns {
@@ -126,7 +185,7 @@ func (c *choice) offsets() {
 				continue
 			}
 			cost, share := c.cost(j, func(i int32) float64 { return distance(target.Values[i], source.Values[i]) })
-			if saving := c.costs[j] - cost; saving >= leastSaving {
+			if saving := c.costOf(j) - cost; saving >= leastSaving {
 				pairs = append(pairs, pair{j, f, saving * share})
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
-	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -19,7 +18,8 @@ const unrounded = 400
 type encoder struct {
 	Recoding
 	structure *Structure
-	formulas  []formula // by column, like the next three
+	formulas  []formula // by column, like the next four
+	cases     [][]solution
 	fineness  []int
 	gapGroup  []int // columns that are missing together share a number
 	placed    []bool
@@ -31,7 +31,8 @@ type encoder struct {
 // from no other. Those of them that are pinned are not even split into calendar
 // parts, so that they can be given values.
 func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
-	e := &encoder{structure: s, formulas: s.chooseFormulas(first), every: random.Sequence(len(s.Columns[0].Values))}
+	c := s.choose(first)
+	e := &encoder{structure: s, formulas: c.formulas, cases: c.cases, every: random.Sequence(len(s.Columns[0].Values))}
 	e.Columns, e.placed, e.periods = slices.Clone(s.Columns), make([]bool, len(s.Columns)), map[int]float64{}
 	for j := range s.Columns {
 		e.fineness, e.gapGroup = append(e.fineness, len(s.ranked[j].Levels)), append(e.gapGroup, j)
@@ -44,7 +45,7 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 		}
 	}
 	for j := range s.Columns {
-		if e.formulas[j] == nil && !slices.Contains(pinned, j) {
+		if e.formulas[j] == nil && e.cases[j] == nil && !slices.Contains(pinned, j) {
 			e.splitDate(j)
 		}
 	}
@@ -84,7 +85,7 @@ func (e *encoder) splitDate(j int) {
 		values := y.parts(&e.Columns[j])
 		parts, e.periods[j] = append(parts, e.hide(j, values)), y.period
 		distinct := forest.NewColumn(values[:min(len(values), e.fineness[j])]).Levels
-		e.formulas, e.gapGroup = append(e.formulas, nil), append(e.gapGroup, e.gapGroup[j])
+		e.formulas, e.cases, e.gapGroup = append(e.formulas, nil), append(e.cases, nil), append(e.gapGroup, e.gapGroup[j])
 		e.fineness = append(e.fineness, len(distinct))
 	}
 	if parts != nil {
@@ -118,31 +119,37 @@ func (e *encoder) placeWithSources(j int) {
 	if e.placed[j] {
 		return
 	}
-	if f := e.formulas[j]; f != nil {
-		for _, source := range f.sources() {
-			e.placeWithSources(source)
-		}
+	for _, source := range sourcesOf(e.formulas[j], e.cases[j]) {
+		e.placeWithSources(source)
 	}
 	e.addStep(j)
 }
 
 func (e *encoder) addStep(j int) {
-	s := &Step{Column: j, formula: e.formulas[j], leader: none, remainder: none, side: none}
+	s := &Step{Column: j, Sources: sourcesOf(e.formulas[j], e.cases[j]), formula: e.formulas[j], cases: e.cases[j], leader: none, remainder: none, side: none}
 	s.binding = e.structure.bind(j, func(f int) bool { return e.placed[f] })
 	s.period = e.periods[j]
 	if k := slices.IndexFunc(e.Steps, func(earlier *Step) bool { return e.gapGroup[earlier.Column] == e.gapGroup[j] }); k >= 0 && slices.ContainsFunc(e.Columns[j].Values, math.IsNaN) {
 		s.leader = e.Steps[k].Column
 	}
-	own := Draw{Column: j, Rows: e.every}
-	switch {
-	case s.formula != nil:
-		s.Sources = s.formula.sources()
-		own = e.splitByFormula(s)
-	case s.leader != none:
-		own = e.draw(j, func(row []float64) bool { return !s.blank(row) }, []int{s.leader})
+	loosely := slices.ContainsFunc(s.orders, func(rule *rules.Rule) bool { return !rule.Always() })
+	if len(s.cases) > 0 || s.formula == nil && len(s.orders)+len(s.budgets) > 0 || loosely && !s.formula.exact() {
+		e.addSide(s)
 	}
-	if s.formula == nil && len(s.orders)+len(s.budgets) > 0 {
-		own = e.splitBySide(s, own)
+	// The rows that neither a side nor a formula accounts for draw the column itself.
+	open := func(byFormula bool) func(row []float64) bool {
+		return func(row []float64) bool {
+			_, given := s.given(row)
+			_, applies := s.base(row)
+			return !given && applies == byFormula
+		}
+	}
+	own := Draw{Column: j, Rows: e.every}
+	if s.formula != nil {
+		e.addRemainder(s, e.draw(none, open(true), s.reads()))
+	}
+	if s.formula != nil || s.side != none || s.leader != none {
+		own = e.draw(j, open(false), s.reads())
 	}
 	s.Draws = append(s.Draws, own)
 	e.Steps, e.placed[j] = append(e.Steps, s), true
@@ -162,7 +169,7 @@ func (e *encoder) draw(j int, wanted func(row []float64) bool, reads []int) Draw
 // eachRow visits training rows, with only the given columns filled in.
 func (e *encoder) eachRow(rows []int32, reads []int, visit func(i int32, row []float64)) {
 	row := make([]float64, len(e.Columns))
-	reads = slices.DeleteFunc(slices.Clone(reads), func(f int) bool { return f == none })
+	reads = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(reads))), func(f int) bool { return f == none })
 	for _, i := range rows {
 		for _, f := range reads {
 			row[f] = e.Columns[f].Values[i]
@@ -171,20 +178,11 @@ func (e *encoder) eachRow(rows []int32, reads []int, visit func(i int32, row []f
 	}
 }
 
-// splitByFormula gives a step its remainder, and returns the draw for the rows
-// that lack a source, where the column stands for itself.
-func (e *encoder) splitByFormula(s *Step) Draw {
-	reads, values := append(slices.Clone(s.Sources), s.leader), e.Columns[s.Column].Values
-	applies := func(row []float64) bool {
-		_, applies := s.base(row)
-		return applies
-	}
-	d := e.draw(none, func(row []float64) bool { return !s.blank(row) && applies(row) }, reads)
-	remainders, varies := slices.Repeat([]float64{math.NaN()}, len(values)), false
-	e.eachRow(d.Rows, reads, func(i int32, row []float64) {
-		if remainders[i] = 0 * values[i]; !s.formula.exact() { // 0, or missing
-			remainders[i] = distance(values[i], s.formula.at(row))
-		}
+// addRemainder gives a step the draw of its remainder, unless that is always 0.
+func (e *encoder) addRemainder(s *Step, d Draw) {
+	remainders, varies := slices.Repeat([]float64{math.NaN()}, len(e.every)), false
+	e.eachRow(d.Rows, append(slices.Clip(s.Sources), s.Column), func(i int32, row []float64) {
+		remainders[i] = s.formula.remainder(row, row[s.Column])
 		varies = varies || remainders[i] != 0
 	})
 	if varies {
@@ -192,61 +190,4 @@ func (e *encoder) splitByFormula(s *Step) Draw {
 		d.Column = s.remainder
 		s.hidden, s.Draws = append(s.hidden, s.remainder), append(s.Draws, d)
 	}
-	return e.draw(s.Column, func(row []float64) bool { return !s.blank(row) && !applies(row) }, reads)
-}
-
-// splitBySide looks for many rows that lie on an end of their window, as a last
-// share does when nothing is left. That end moves from row to row, so it takes a
-// column of its own to say so. It returns the draw for the other rows.
-func (e *encoder) splitBySide(s *Step, own Draw) Draw {
-	const common = 0.02 // of the rows
-	j, reads := s.Column, s.reads()
-	least, most := e.structure.grids[j].Range()
-	sides, onEnds := slices.Repeat([]float64{math.NaN()}, len(e.every)), [3]int{}
-	e.eachRow(own.Rows, reads, func(i int32, row []float64) {
-		low, high := s.window(row)
-		side := inside
-		switch v, slack := e.Columns[j].Values[i], noise(least, most); {
-		case v != most && math.Abs(v-high) <= slack:
-			side = onHigh
-		case v != least && math.Abs(v-low) <= slack:
-			side = onLow
-		}
-		sides[i] = float64(side)
-		onEnds[side]++
-	})
-	rare := func(side int) bool {
-		return onEnds[side] < population.Crowd || float64(onEnds[side]) < common*float64(len(own.Rows))
-	}
-	if rare(onLow) && rare(onHigh) {
-		return own
-	}
-	// An end that few rows lie on is someone's extreme, such as the longest stay.
-	for _, i := range own.Rows {
-		if rare(int(sides[i])) {
-			sides[i] = inside
-		}
-	}
-	s.side = e.hide(j, sides)
-	e.Columns[s.side].Kind = table.Category
-	own.Column = s.side
-	s.hidden, s.Draws = append(s.hidden, s.side), append(s.Draws, own)
-	return e.draw(j, func(row []float64) bool {
-		_, onEnd := s.end(row)
-		return !s.blank(row) && !onEnd
-	}, append(reads, s.leader, s.side))
-}
-
-// reads lists the columns that the window depends on.
-func (b *binding) reads() (columns []int) {
-	for _, rule := range b.orders {
-		columns = append(columns, rule.Columns()...)
-	}
-	for _, e := range b.budgets {
-		columns = append(columns, e.Columns()...)
-		for k := range e.later {
-			columns = append(columns, e.later[k].reads()...)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(columns)))
 }

@@ -3,7 +3,9 @@ package recode
 import (
 	"math"
 	"slices"
+	"sort"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -13,27 +15,55 @@ type formula interface {
 	sources() []int
 	// at is not finite if the row lacks a cell that the formula reads.
 	at(row []float64) float64
+	// remainder returns what must be added to give v, or NaN if v is missing.
+	remainder(row []float64, v float64) float64
 	// exact reports whether it is a rule, whose result may not be moved.
 	exact() bool
 }
 
-// A solution is a sum or a product, solved for one of its columns.
+// sourcesOf lists all that must be known before a column with a formula, which may be nil, and cases.
+func sourcesOf(f formula, cases []solution) (sources []int) {
+	if f != nil {
+		sources = slices.Clone(f.sources())
+	}
+	for _, c := range cases {
+		sources = append(sources, c.sources()...)
+	}
+	return sources
+}
+
+// A solution is an equation, solved for one of its columns.
 type solution struct {
-	rules.Rule
+	*rules.Rule
 	column int
 }
 
 func (s solution) sources() []int {
-	return slices.DeleteFunc(s.Columns(), func(f int) bool { return f == s.column })
+	sources := s.Columns()
+	for _, c := range s.When {
+		sources = append(sources, c.Column)
+	}
+	return slices.DeleteFunc(sources, func(f int) bool { return f == s.column })
 }
-func (s solution) at(row []float64) float64 { return s.Solve(row, s.column) }
+func (s solution) at(row []float64) float64 { return s.Result(row, s.column) }
 func (s solution) exact() bool              { return true }
+
+// remainder is 0 for a stray, and for a result that was rounded the other way at a tie.
+func (s solution) remainder(row []float64, v float64) float64 {
+	loose := s.Rounding == rules.Loose || s.column != s.Target && (s.Rounding != rules.Exact || s.Part != rules.Whole)
+	if loose && s.Balances(row) {
+		return distance(v, s.at(row))
+	}
+	return 0 * v
+}
 
 // An offset is the sum of some columns, which another stays near.
 type offset []int
 
 func (o offset) sources() []int { return o }
 func (o offset) exact() bool    { return false }
+
+func (o offset) remainder(row []float64, v float64) float64 { return distance(v, o.at(row)) }
 
 func (o offset) at(row []float64) (sum float64) {
 	for _, f := range o {
@@ -44,7 +74,7 @@ func (o offset) at(row []float64) (sum float64) {
 
 // A lookup gives the target that goes with a key.
 type lookup struct {
-	rules.Rule
+	*rules.Rule
 	source        *table.Column
 	keys, targets []float64 // in rising order of key
 	covered       float64   // the share of rows whose key it lists
@@ -52,11 +82,15 @@ type lookup struct {
 
 // newLookup lists the keys whose target at least `fewest` rows share, since it
 // hands targets out exactly as they are.
-func newLookup(rule rules.Rule, columns []table.Column, fewest int) *lookup {
+func newLookup(rule *rules.Rule, columns []table.Column, fewest int) *lookup {
 	l := &lookup{Rule: rule, source: &columns[rule.Sources[0]]}
 	targetOf, rows, all := map[float64]float64{}, map[float64]int{}, 0
+	row := make([]float64, len(columns))
 	for i, target := range columns[rule.Target].Values {
-		if key := l.Part.Of(l.source, l.source.Values[i]); !math.IsNaN(key + target) {
+		for _, f := range rule.Sources {
+			row[f] = columns[f].Values[i]
+		}
+		if key := l.key(row); !math.IsNaN(key + target) {
 			targetOf[key] = target
 			rows[target]++
 			all++
@@ -84,13 +118,42 @@ func newLookup(rule rules.Rule, columns []table.Column, fewest int) *lookup {
 func (l *lookup) sources() []int { return l.Sources }
 func (l *lookup) exact() bool    { return true }
 
+func (l *lookup) remainder(_ []float64, v float64) float64 { return 0 * v }
+
+// key is the number of a range, a hash of two sources, or the source itself. It is NaN if one is missing.
+func (l *lookup) key(row []float64) float64 {
+	key := l.Part.Of(l.source, row[l.Sources[0]])
+	switch last := row[l.Sources[len(l.Sources)-1]]; {
+	case math.IsNaN(key + last):
+		return math.NaN()
+	case l.Edges != nil:
+		return float64(sort.Search(len(l.Edges), func(k int) bool { return key < l.Edges[k] }))
+	case len(l.Sources) > 1:
+		return float64(rowhash.Add(rowhash.Add(0, key), last) >> 11)
+	}
+	return key
+}
+
+// band returns the values that the target leaves the source of a lookup by ranges.
+func (l *lookup) band(target float64) (low, high float64) {
+	low, high = math.Inf(-1), math.Inf(1)
+	k := slices.Index(l.targets, target)
+	if k >= 0 && l.keys[k] > 0 {
+		low = l.Edges[int(l.keys[k])-1]
+	}
+	if k >= 0 && int(l.keys[k]) < len(l.Edges) {
+		high = l.Edges[int(l.keys[k])]
+	}
+	return low, high
+}
+
 // at gives a number or a date that it does not list the target of the nearest one.
 func (l *lookup) at(row []float64) float64 {
-	key := l.Part.Of(l.source, row[l.Sources[0]])
+	key := l.key(row)
 	k, listed := slices.BinarySearch(l.keys, key)
 	switch {
 	case listed:
-	case math.IsNaN(key) || l.source.Kind == table.Category:
+	case math.IsNaN(key) || l.source.Kind == table.Category || len(l.Sources) > 1:
 		return math.NaN()
 	case k == len(l.keys) || k > 0 && key-l.keys[k-1] < l.keys[k]-key:
 		k--

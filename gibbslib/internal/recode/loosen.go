@@ -11,11 +11,12 @@ import (
 // cells, and the unknown cell of a real row can lie beyond them.
 func (s *Structure) Loosened() *Structure {
 	loose := *s
-	loose.orders = make([][]rules.Rule, len(s.orders))
+	loose.orders = make([][]*rules.Rule, len(s.orders))
 	for j, orders := range s.orders {
 		for _, rule := range orders {
-			rule.Least, rule.Most = min(rule.Least, s.grids[rule.Target].Step), math.Inf(1)
-			loose.orders[j] = append(loose.orders[j], rule)
+			wide := *rule
+			wide.Least, wide.Most = min(rule.Least, s.grids[rule.Target].Step), math.Inf(1)
+			loose.orders[j] = append(loose.orders[j], &wide)
 		}
 	}
 	return &loose

@@ -7,12 +7,13 @@
 //
 //	In the table                 The formula        The remainder
 //	nothing special              none               the column itself
-//	a sum, a product, a lookup   that               always zero
+//	an equation, a lookup        that               zero, or within the rounding
 //	an end soon after a start    the start          the time between
 //	dates on some weekdays       weekday and hour   the week
 //
-// Orders leave a cell a window, and a value outside is folded back in. A cell
-// whose column is missing together with an earlier one follows that one.
+// Orders leave a cell a window, and a value outside is folded back in. What holds
+// for some rows only gets a hidden label, which says for which. A cell whose column
+// is missing together with an earlier one follows that one.
 package recode
 
 import (
@@ -20,6 +21,7 @@ import (
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -40,11 +42,12 @@ type Step struct {
 	Sources []int
 
 	binding
-	leader    int     // the column that it is missing together with, or none
-	formula   formula // or nil
-	remainder int     // the column that is added to the formula, or none if that is always 0
-	side      int     // the column that says which end of its window the cell lies on, or none
-	hidden    []int   // the columns that only this step uses
+	leader    int        // the column that it is missing together with, or none
+	formula   formula    // or nil
+	cases     []solution // the equations that give it in some rows
+	remainder int        // the column that is added to the formula, or none if that is always 0
+	side      int        // the column of its sides, or none
+	hidden    []int      // the columns that only this step uses
 }
 
 const none = -1
@@ -58,47 +61,45 @@ type Draw struct {
 	Rows []int32
 }
 
-// The values of a side column.
-const (
-	inside = iota
-	onLow
-	onHigh
-)
-
 // Writes lists the columns that the step fills.
 func (s *Step) Writes() []int { return append(slices.Clip(s.hidden), s.Column) }
 
 // Plain reports whether the step's one draw is its cell, with nothing to decode.
 func (s *Step) Plain() bool {
-	return s.leader == none && s.formula == nil && !s.narrows()
+	return s.leader == none && s.formula == nil && s.side == none && !s.narrows()
 }
 
 // Decode turns the step's draws into its cell, and blanks the draws that went unused.
 func (s *Step) Decode(row []float64, r *random.Stream) {
 	j := s.Column
-	if s.blank(row) {
-		for _, f := range s.hidden {
-			row[f] = math.NaN()
-		}
-		row[j] = math.NaN()
-		return
+	if s.side != none && s.blank(row) {
+		row[s.side] = math.NaN()
 	}
+	v, given := s.given(row)
 	base, applies := s.base(row)
+	if s.remainder != none && (given || !applies) {
+		row[s.remainder] = math.NaN()
+	}
 	switch {
+	case given:
+		row[j] = v
+		return
 	case applies && s.remainder != none:
 		row[j] = s.Columns[j].Round(base + row[s.remainder])
 	case applies:
 		row[j] = s.Columns[j].Round(base)
-	case s.remainder != none:
-		row[s.remainder] = math.NaN()
-	case s.side != none:
-		if end, ok := s.end(row); ok {
-			row[j] = s.Columns[j].Round(end)
-		}
 	}
 	if !applies || !s.formula.exact() {
-		s.settle(row, r)
+		s.settle(row, s.sideOf(row), r)
 	}
+}
+
+// Choosy reports whether some values of the cell never meet some of earlier cells.
+func (s *Step) Choosy() bool { return len(s.apart) > 0 }
+
+// Clashes reports whether the cell has such a value, and must be drawn again.
+func (s *Step) Clashes(row []float64) bool {
+	return slices.ContainsFunc(s.apart, func(rule *rules.Rule) bool { return rule.Meeting(row) != rules.May })
 }
 
 func (s *Step) blank(row []float64) bool { return s.leader != none && math.IsNaN(row[s.leader]) }
@@ -109,19 +110,10 @@ func (s *Step) base(row []float64) (float64, bool) {
 		return 0, false
 	}
 	v := s.formula.at(row)
-	return v, !math.IsNaN(v) && !math.IsInf(v, 0)
+	return v, finite(v)
 }
 
-// end returns the end of its window that the cell is to lie on, if any. An end
-// that no rule has moved will not do, since it is someone's extreme.
-func (s *Step) end(row []float64) (float64, bool) {
-	if row[s.side] == inside {
-		return 0, false
-	}
-	least, most := s.grids[s.Column].Range()
-	low, high := s.window(row)
-	if row[s.side] == onLow {
-		return low, low > least
-	}
-	return high, high < most
+// reads lists the columns that decoding looks at.
+func (s *Step) reads() []int {
+	return slices.Concat(s.binding.reads(), s.Sources, []int{s.Column, s.leader, s.side})
 }

@@ -13,21 +13,23 @@ import (
 type binding struct {
 	*Structure
 	column  int
-	orders  []rules.Rule // with a known column
+	orders  []*rules.Rule // whose other columns are known, like the next two
+	apart   []*rules.Rule
+	lookups []*lookup
 	budgets []budget
-	lookups []*lookup // whose other column is known
-	period  float64   // of a date with calendar parts, which a move by whole periods keeps; else 0
+	period  float64 // of a date with calendar parts, which a move by whole periods keeps; else 0
 }
 
-// A budget is a sum or a product with cells still to come. They have windows of
+// A budget is an equation with cells still to come. They have windows of
 // their own, and this cell must leave them room: of shares that add up to 100,
 // the second may take only what the first has left.
 type budget struct {
-	rules.Rule
+	*rules.Rule
 	later []binding
 }
 
 func (s *Structure) bind(j int, known func(int) bool) binding {
+	const rarely = 0.1
 	b := s.bindOrders(j, known)
 	if j >= len(s.orders) { // hidden, and in no rule
 		return b
@@ -39,93 +41,157 @@ func (s *Structure) bind(j int, known func(int) bool) binding {
 				e.later = append(e.later, s.bindOrders(f, known))
 			}
 		}
-		if len(e.later) == 1 || len(e.later) > 1 && rule.Kind == rules.Sum {
+		if rule.Broken < rarely && (len(e.later) == 1 || len(e.later) > 1 && rule.Linear()) {
 			b.budgets = append(b.budgets, e)
 		}
 	}
-	for _, l := range s.lookups[j] {
-		if known(l.Target + l.Sources[0] - j) {
-			b.lookups = append(b.lookups, l)
-		}
-	}
+	b.apart = slices.DeleteFunc(slices.Clone(s.apart[j]), func(rule *rules.Rule) bool { return waits(rule, j, known) })
+	b.lookups = slices.DeleteFunc(slices.Clone(s.lookups[j]), func(l *lookup) bool { return waits(l.Rule, j, known) })
 	return b
+}
+
+// waits reports whether a rule has a column other than j that is not known.
+func waits(rule *rules.Rule, j int, known func(int) bool) bool {
+	unknown := func(f int) bool { return f != j && !known(f) }
+	return unknown(rule.Target) || slices.ContainsFunc(rule.Sources, unknown)
 }
 
 func (s *Structure) bindOrders(j int, known func(int) bool) binding {
 	b := binding{Structure: s, column: j}
 	if j < len(s.orders) {
-		b.orders = slices.DeleteFunc(slices.Clone(s.orders[j]), func(r rules.Rule) bool { return !known(r.Target + r.Sources[0] - j) })
+		b.orders = slices.DeleteFunc(slices.Clone(s.orders[j]), func(rule *rules.Rule) bool { return waits(rule, j, known) })
 	}
 	return b
 }
 
 func (b *binding) narrows() bool { return len(b.orders)+len(b.budgets)+len(b.lookups) > 0 }
 
-// window returns the lowest and the highest value that the cell may have.
-// A missing cell sets no bound, as no comparison with it is true.
-func (b *binding) window(row []float64) (low, high float64) {
-	low, high = b.grids[b.column].Range()
-	narrow := func(from, to float64) {
-		if from > low {
-			low = from
+// reads lists the columns that the window depends on.
+func (b *binding) reads() (columns []int) {
+	for _, rule := range b.orders {
+		columns = append(columns, rule.Columns()...)
+	}
+	for _, l := range b.lookups {
+		columns = append(columns, l.Columns()...)
+	}
+	for _, e := range b.budgets {
+		columns = append(columns, e.Columns()...)
+		for k := range e.later {
+			columns = append(columns, e.later[k].reads()...)
 		}
-		if to < high {
-			high = to
+	}
+	return columns
+}
+
+// bounds returns the values that an order leaves the cell.
+func (b *binding) bounds(rule *rules.Rule, row []float64) (low, high float64) {
+	if source := row[rule.Sources[0]]; rule.Target == b.column {
+		return source + rule.Least, source + rule.Most
+	}
+	return row[rule.Target] - rule.Most, row[rule.Target] - rule.Least
+}
+
+// An interval is a window in the making.
+type interval struct{ low, high float64 }
+
+// narrow takes no bound from a missing cell, as no comparison with it is true.
+func (w interval) narrow(low, high float64) interval {
+	if low > w.low {
+		w.low = low
+	}
+	if high < w.high {
+		w.high = high
+	}
+	return w
+}
+
+// window returns the lowest and the highest value that the cell may have on a side.
+// What holds only nearly always gives way to what always does.
+func (b *binding) window(row []float64, side int) (low, high float64) {
+	low, high = b.grids[b.column].Range()
+	firm, usual := interval{low, high}, interval{math.Inf(-1), math.Inf(1)}
+	add := func(rule *rules.Rule, low, high float64) {
+		if rule.Always() {
+			firm = firm.narrow(low, high)
+		} else {
+			usual = usual.narrow(low, high)
 		}
 	}
 	for _, rule := range b.orders {
-		if source, target := row[rule.Sources[0]], row[rule.Target]; rule.Target == b.column {
-			narrow(source+rule.Least, source+rule.Most)
-		} else {
-			narrow(target-rule.Most, target-rule.Least)
-		}
+		low, high := b.bounds(rule, row)
+		add(rule, low, high)
 	}
 	for k := range b.budgets {
-		narrow(b.budgets[k].room(row, b.column))
+		low, high := b.budgets[k].room(row, b.column)
+		add(b.budgets[k].Rule, low, high)
 	}
-	return low, high
+	for _, l := range b.lookups {
+		if l.Edges != nil && l.Target != b.column {
+			firm = firm.narrow(l.band(row[l.Target]))
+		}
+	}
+	switch step := b.grids[b.column].Step; side {
+	case belowLow:
+		usual = interval{math.Inf(-1), usual.low - step}
+	case aboveHigh:
+		usual = interval{usual.high + step, math.Inf(1)}
+	}
+	if both := firm.narrow(usual.low, usual.high); both.low <= both.high+noise(both.low, both.high) && finite(both.low+both.high) {
+		return both.low, both.high
+	}
+	return firm.low, firm.high
 }
 
-// room returns the values of cell j for which the later cells can balance the rule.
+// room returns the values of cell j for which the later cells can balance the rule, or NaN for any.
 func (e *budget) room(row []float64, j int) (low, high float64) {
 	type end struct{ kept, low, high float64 }
 	ends := make([]end, 0, 8)
 	for k := range e.later {
 		f := e.later[k].column
-		from, to := e.later[k].window(row)
+		from, to := e.later[k].window(row, inside)
+		if f == e.Target {
+			below, _ := e.Leeway(f, from)
+			_, above := e.Leeway(f, to)
+			from, to = from-below, to+above
+		}
 		ends, row[f] = append(ends, end{row[f], from, to}), from
 	}
-	// The solution is monotonic in each later cell, so try each at its other end.
+	// Where the solution is monotonic in each later cell, it is enough to try each at its other end.
 	start := e.Solve(row, j)
 	low, high = start, start
 	for k, end := range ends {
 		f := e.later[k].column
 		row[f] = end.high
 		change := e.Solve(row, j) - start
-		row[f], low, high = end.low, low+min(change, 0), high+max(change, 0)
-		if e.Kind == rules.Product && (f != e.Target && end.low*end.high <= 0 || math.IsInf(change, 0)) {
-			low, high = math.NaN(), math.NaN() // a divisor that can be 0 leaves any room
+		if row[f] = end.low/2 + end.high/2; !e.Linear() {
+			// Past a divisor of 0, a value between the ends gives no solution between theirs.
+			if halfway := (e.Solve(row, j) - start) / change; !(halfway > 0 && halfway < 1) {
+				change = math.NaN()
+			}
 		}
+		row[f], low, high = end.low, low+min(change, 0), high+max(change, 0)
 	}
 	for k, end := range ends {
 		row[e.later[k].column] = end.kept
 	}
-	return low, high
+	below, above := e.Leeway(j, start)
+	return low - below, high + above
 }
 
-// settle moves the cell into its window, and onto a value that suits the lookups.
-func (b *binding) settle(row []float64, r *random.Stream) {
+// settle moves the cell into its window and its column's pattern, and onto a value that suits the lookups.
+func (b *binding) settle(row []float64, side int, r *random.Stream) {
 	j := b.column
 	if j >= len(b.grids) || math.IsNaN(row[j]) {
 		return
 	}
 	low, high := math.Inf(-1), math.Inf(1)
 	if b.Columns[j].Ordered() {
-		low, high = b.window(row)
+		low, high = b.window(row, side)
 		slack := noise(b.grids[j].Range())
 		if low, high = low-slack, high+slack; row[j] < low || row[j] > high {
 			row[j] = b.fold(row[j], low, high)
 		}
+		row[j] = b.patterns[j]().nearest(row[j], low, high, r)
 	}
 	drawn := row[j]
 	suits := func(v float64) bool {

@@ -16,6 +16,9 @@ type Classes struct {
 	Values []float64 // by class from FirstValue on, in rising order
 }
 
+// shortScale is the most values that count as steps of a scale.
+const shortScale = 20
+
 // The classes that stand for no one value, and the first that does.
 const (
 	Missing = iota
@@ -25,14 +28,14 @@ const (
 
 // NewClasses finds the classes of column j, which ranked holds too.
 func NewClasses(j int, c *table.Column, ranked forest.Column) Classes {
-	const scale, major = 20, 0.05 // levels, and of the rows
+	const major = 0.05 // of the rows
 	counts := make([]float64, len(ranked.Levels))
 	for _, level := range ranked.Ranks {
 		counts[level]++
 	}
-	classes, all := Classes{Column: j}, !c.Ordered() || len(counts) <= scale
+	classes, all := Classes{Column: j}, !c.Ordered() || len(counts) <= shortScale
 	for level, v := range ranked.Levels {
-		if !math.IsNaN(v) && (all || counts[level] >= max(major*float64(len(c.Values)), scale)) {
+		if !math.IsNaN(v) && (all || counts[level] >= max(major*float64(len(c.Values)), shortScale)) {
 			classes.Values = append(classes.Values, v)
 		}
 	}

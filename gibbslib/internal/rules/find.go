@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -22,20 +23,71 @@ const (
 )
 
 type finder struct {
-	columns  []table.Column
-	ranked   []forest.Column
+	columns []table.Column
+	ranked  []forest.Column // by column, like the next two
+	classes []Classes
+	scales  []scale
+
+	varied  []int // the columns with more than one value, those with most values first
+	numbers []int // those of them that hold numbers or dates, in the table's order
+
 	rows     []int   // shuffled, and without repeated records, which are no evidence
+	place    []int32 // by row of the table: where it is among those
+	pool     []int   // a few thousand of them, those with fewest gaps first
 	distinct int     // how many different rows there are
-	limit    float64 // the log of the largest chance that counts as ruled out
+
+	limit  float64 // the log of the largest chance that counts as ruled out
+	effort int     // how many cells a search that could go on for long may look at
 }
 
-// Find returns the rules that hold in every row and that chance cannot explain.
-// ranked holds the same columns, ranked.
-func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) ([]Rule, error) {
-	f := finder{columns: columns, ranked: ranked, limit: math.Log(falseAlarms / float64(len(columns)*len(columns)))}
-	hashes := rowhash.All(columns)
+// Find returns the table's rules. ranked holds the same columns, ranked.
+func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) ([]*Rule, error) {
+	f := newFinder(columns, ranked)
+	equations, err := f.equations(ctx)
+	pairs := make([][]*Rule, len(f.varied))
+	pairErr := parallel.Each(ctx, len(pairs), func(n int) error {
+		pairs[n] = f.rulesFrom(f.varied[n])
+		return nil
+	})
+	found := slices.Concat(pairs...)
+	equations = slices.DeleteFunc(equations, func(r *Rule) bool { return f.lookedUp(r, found) })
+	found = slices.Concat(equations, found, f.sharedGaps())
+	twoKeys, keyErr := f.lookupsByTwo(ctx, found)
+	found = append(found, twoKeys...)
+	apart, apartErr := f.allApart(ctx, found)
+	return append(found, apart...), cmp.Or(err, pairErr, keyErr, apartErr)
+}
+
+func newFinder(columns []table.Column, ranked []forest.Column) *finder {
+	n := len(columns)
+	f := &finder{columns: columns, ranked: ranked, classes: make([]Classes, n), scales: make([]scale, n)}
+	f.limit, f.effort = math.Log(falseAlarms/float64(n*n)), 100_000+2*n*len(columns[0].Values)
+	_ = parallel.Each(context.Background(), n, func(j int) error { // no job fails
+		f.classes[j], f.scales[j].Column = NewClasses(j, &columns[j], ranked[j]), &columns[j]
+		if levels := f.present(j); columns[j].Ordered() && len(levels) > 1 {
+			f.scales[j] = newScale(&columns[j], levels)
+		}
+		return nil
+	})
+	for j, c := range columns {
+		if c.Kind != table.Identifier && len(ranked[j].Levels) > 1 {
+			f.varied = append(f.varied, j)
+		}
+		if c.Ordered() && len(f.present(j)) > 1 {
+			f.numbers = append(f.numbers, j)
+		}
+	}
+	// Sources with more values come first, so they are the ones that derive.
+	slices.SortStableFunc(f.varied, func(a, b int) int { return len(ranked[b].Levels) - len(ranked[a].Levels) })
+	f.chooseRows()
+	return f
+}
+
+func (f *finder) chooseRows() {
+	const poolRows = 2000
+	hashes := rowhash.All(f.columns)
 	counts := rowhash.Count(hashes)
-	f.distinct = len(counts)
+	f.distinct, f.place = len(counts), make([]int32, len(hashes))
 	for i, hash := range hashes {
 		if count := counts[hash]; count > 0 {
 			f.rows = append(f.rows, i)
@@ -46,25 +98,52 @@ func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) (
 	}
 	random := rand.New(rand.NewPCG(0, 0))
 	random.Shuffle(len(f.rows), func(a, b int) { f.rows[a], f.rows[b] = f.rows[b], f.rows[a] })
-
-	// Sources with more values come first, so they are the ones that derive.
-	var varied []int
-	for j, c := range columns {
-		if c.Kind != table.Identifier && len(f.present(j)) > 1 {
-			varied = append(varied, j)
+	for n, i := range f.rows {
+		f.place[i] = int32(n)
+	}
+	f.pool = slices.Clone(f.rows[:min(len(f.rows), poolRows+len(f.numbers))])
+	gaps := make([]int, len(f.pool))
+	for _, j := range f.numbers {
+		for n, i := range f.pool {
+			if math.IsNaN(f.columns[j].Values[i]) {
+				gaps[n]++
+			}
 		}
 	}
-	slices.SortStableFunc(varied, func(a, b int) int { return len(ranked[b].Levels) - len(ranked[a].Levels) })
-	found := make([][]Rule, len(varied))
-	err := parallel.Each(ctx, len(varied), func(n int) error {
-		found[n] = f.rulesFrom(varied[n], varied)
+	slices.SortStableFunc(f.pool, func(a, b int) int { return gaps[f.place[a]] - gaps[f.place[b]] })
+}
+
+// rulesFrom returns the lookups and orders that have the given source.
+func (f *finder) rulesFrom(source int) (found []*Rule) {
+	if len(f.present(source)) < 2 {
 		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	sums, err := f.sums(ctx, varied)
-	return slices.Concat(sums, slices.Concat(found...), f.sharedGaps()), err
+	keys := f.keysOf(source)
+	seen := make([]int32, len(keys[Whole].Levels))
+	for _, target := range f.varied {
+		if target == source || len(f.present(target)) < 2 {
+			continue
+		}
+		// A piece of a date goes first, as it covers dates that were never seen.
+		part := len(keys) - 1
+		for part >= 0 && (f.mostlyUnique(source, keys[part]) || !f.determines(keys[part], f.ranked[target], seen)) {
+			part--
+		}
+		var rule *Rule
+		if part <= int(Whole) {
+			rule = f.bands(source, target)
+		}
+		if rule == nil && part >= 0 {
+			rule = &Rule{Kind: Lookup, Target: target, Sources: []int{source}, Part: Part(part)}
+		}
+		if rule == nil {
+			rule = f.order(source, target)
+		}
+		if rule != nil {
+			found = append(found, rule)
+		}
+	}
+	return found
 }
 
 // present returns column j's distinct values, without the missing one.
@@ -76,119 +155,44 @@ func (f *finder) present(j int) []float64 {
 	return levels
 }
 
-// rulesFrom returns the lookups and orders that have the given source.
-func (f *finder) rulesFrom(source int, targets []int) (found []Rule) {
-	keys := []forest.Column{f.ranked[source]}
-	for part := Year; part <= Hour && f.columns[source].Kind == table.Date; part++ {
-		keys = append(keys, forest.NewColumn(part.ofAll(&f.columns[source])))
+func (f *finder) gather(j int, rows []int) []float64 {
+	values := make([]float64, len(rows))
+	for n, i := range rows {
+		values[n] = f.columns[j].Values[i]
 	}
-	seen := make([]int32, len(keys[Whole].Levels))
-	for _, target := range targets {
-		if target == source {
-			continue
-		}
-		// A piece of a date goes first, as it covers dates that were never seen.
-		part := len(keys) - 1
-		for part >= 0 && (f.mostlyUnique(source, keys[part]) || !f.determines(keys[part], f.ranked[target], seen)) {
-			part--
-		}
-		if part >= 0 {
-			found = append(found, Rule{Kind: Lookup, Target: target, Sources: []int{source}, Part: Part(part)})
-		} else if rule, ok := f.order(source, target); ok {
-			found = append(found, rule)
-		}
-	}
-	return found
+	return values
 }
 
-// mostlyUnique reports whether a key picks out records, and so determines nothing.
-func (f *finder) mostlyUnique(source int, key forest.Column) bool {
-	measured := f.columns[source].Kind != table.Category && len(key.Levels) > MaxCodes
-	return 2*len(key.Levels) > len(f.rows) || measured && 2*len(key.Levels) > f.distinct
+// row fills in the cells of row i that the rule reads.
+func (f *finder) row(rule *Rule, i int, row []float64) []float64 {
+	row[rule.Target] = f.columns[rule.Target].Values[i]
+	for _, j := range rule.Sources {
+		row[j] = f.columns[j].Values[i]
+	}
+	return row
 }
 
-// determines uses seen, all zero before and after, for each source level's target.
-func (f *finder) determines(from, to forest.Column, seen []int32) bool {
-	defer clear(seen)
-	both := func(i int) bool { return !math.IsNaN(from.Levels[from.Ranks[i]] + to.Levels[to.Ranks[i]]) }
-	for _, i := range f.rows {
-		if known := &seen[from.Ranks[i]]; both(i) {
-			if *known != 0 && *known != to.Ranks[i]+1 {
-				return false
-			}
-			*known = to.Ranks[i] + 1
-		}
-	}
-	groups, shares, rows := make([]int, len(from.Levels)), make([]float64, len(to.Levels)), 0.0
-	for _, i := range f.rows {
-		if both(i) {
-			groups[from.Ranks[i]]++
-			shares[to.Ranks[i]]++
-			rows++
-		}
-	}
-	// By chance, a group of n rows all share a target with probability Σ pⁿ.
-	logChance := 0.0
-	for _, size := range groups {
-		if size > 1 && logChance > f.limit {
-			chance := 0.0
-			for _, count := range shares {
-				chance += math.Pow(count/rows, float64(size))
-			}
-			logChance += math.Log(chance)
-		}
-	}
-	return logChance <= f.limit
-}
-
-func (f *finder) order(source, target int) (Rule, bool) {
-	kind, lows, highs := f.columns[source].Kind, f.present(source), f.present(target)
-	// Columns whose ranges do not overlap keep their order unaided.
-	if kind == table.Category || kind != f.columns[target].Kind || lows[len(lows)-1] < highs[0] {
-		return Rule{}, false
-	}
-	low, high := f.columns[source].Values, f.columns[target].Values
-	rule := Rule{Kind: Order, Target: target, Sources: []int{source}, Least: math.Inf(1)}
-	for _, i := range f.rows {
-		switch gap := high[i] - low[i]; {
-		case gap < 0:
-			return Rule{}, false
-		case gap >= 0: // so neither is missing
-			rule.Least, rule.Most = min(rule.Least, gap), max(rule.Most, gap)
-		}
-	}
-	// A gap that is always small, such as a length of stay, is part of the rule.
-	small := rule.Most > 0 && rule.Most <= (highs[len(highs)-1]-highs[0])/4
-	if !small {
-		rule.Most = math.Inf(1)
-	}
-	within := func(widest float64) func(i, other int) (known, holds bool) {
-		return func(i, other int) (known, holds bool) {
-			gap := high[other] - low[i]
-			return !math.IsNaN(gap + high[i]), gap <= widest && (gap > 0 || gap == 0 && rule.Least == 0)
-		}
-	}
-	// In a short table, the small gap shows what the order alone cannot.
-	return rule, f.beyondChance(0, within(math.Inf(1))) || small && f.beyondChance(2, within(rule.Most))
-}
-
-// beyondChance asks how often a rule would break if each row took its target
-// from another row. The rule's fitted numbers excuse as many breaks.
-func (f *finder) beyondChance(fitted int, check func(i, other int) (known, holds bool)) bool {
-	rounds := 1 + 20000/len(f.rows)
-	var tried, broken, rows float64
-	for n, i := range f.rows {
-		if known, _ := check(i, i); known {
-			rows++
-		}
-		for round := range min(rounds, len(f.rows)) {
-			if known, holds := check(i, f.rows[(n+round+1)%len(f.rows)]); known {
-				tried++
-				if !holds {
-					broken++
-				}
+// shuffledShare returns how often a check holds between each of some rows and another. It is never 0.
+func shuffledShare(rows []int, holds func(i, other int) bool) float64 {
+	const enough = 2000
+	rounds := min(1+enough/len(rows), len(rows)-1)
+	tried, held := 1.0, 1.0
+	for n, i := range rows[:min(len(rows), 2*enough)] {
+		for round := range rounds {
+			if tried++; holds(i, rows[(n+round+1)%len(rows)]) {
+				held++
 			}
 		}
 	}
-	return rows*broken/tried > float64(fitted) && (rows-float64(fitted))*math.Log1p(-broken/(tried+1)) <= f.limit
+	return held / tried
+}
+
+// setExceptions records that some of the rows break the rule. Less than a crowd
+// are a few people's slips, and imitating them would show those people.
+func (r *Rule) setExceptions(broken, rows int) {
+	const rare = 20 // rows to each that breaks it
+	r.Broken, r.Strays = float64(broken)/float64(max(rows, 1)), 0
+	if broken < population.Crowd && rare*broken <= rows {
+		r.Broken, r.Strays = 0, broken
+	}
 }

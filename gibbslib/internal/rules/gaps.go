@@ -10,7 +10,7 @@ import (
 
 // sharedGaps finds columns that are missing in just the same rows. Trees see
 // that only if those rows are many.
-func (f *finder) sharedGaps() (found []Rule) {
+func (f *finder) sharedGaps() (found []*Rule) {
 	groups := map[uint64][]int{} // by a hash of the missing rows
 	patterns, gaps := make([]uint64, len(f.columns)), make([]int, len(f.columns))
 	for j, c := range f.columns {
@@ -26,7 +26,7 @@ func (f *finder) sharedGaps() (found []Rule) {
 		group := groups[pattern]
 		logChance := -float64(len(group)-1) * combin.LogGeneralizedBinomial(float64(len(f.rows)), float64(gaps[j]))
 		if last := len(group) - 1; j == group[last] && logChance <= f.limit {
-			found = append(found, Rule{Kind: Together, Target: j, Sources: group[:last]})
+			found = append(found, &Rule{Kind: Together, Target: j, Sources: group[:last]})
 		}
 	}
 	return found

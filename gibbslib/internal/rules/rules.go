@@ -1,26 +1,19 @@
-// Package rules finds exact relations that hold in every row of a table.
-// Package recode keeps them.
+// Package rules finds the relations between a table's columns that chance cannot
+// explain, and that its owner would expect of any new row. Package recode keeps them.
 package rules
 
-import (
-	"fmt"
-	"math"
-	"strings"
-	"time"
-
-	"github.com/gibbs/gibbs/gibbslib/internal/table"
-)
+import "math"
 
 // Kind is the form of a rule.
 type Kind uint8
 
-// The forms. Each but Together binds only where all of the rule's cells are present.
+// The forms. The first three bind only where all of the rule's cells are present.
 const (
-	Order    Kind = iota // target - source is from Least to Most, and never negative
-	Lookup               // the source's value determines the target's
-	Sum                  // target = Offset + the sources times their Weights
-	Product              // target = one source times the other
+	Order    Kind = iota // target - source is from Least to Most
+	Lookup               // the values of one or two sources determine the target's
+	Equation             // the Terms add up to zero
 	Together             // target is missing exactly where each source is
+	Apart                // some classes of the source never meet some of the target
 )
 
 // A Rule ties a target column to its sources.
@@ -28,122 +21,47 @@ type Rule struct {
 	Kind    Kind
 	Target  int
 	Sources []int
+	// Part is what the rule reads of a date: of every date in an Equation, and
+	// otherwise of the first source.
+	Part Part
 
-	Part        Part      // of a Lookup
-	Least, Most float64   // of an Order
-	Weights     []float64 // of a Sum
-	Offset      float64
+	// Broken is the share of rows that break an Order or an Equation, of those that
+	// have its cells. It is 0 if they are too few to imitate, and Strays counts them.
+	Broken float64
+	Strays int
+
+	Least, Most float64 // of an Order
+	Telling     bool    // rows lie close to it all along, so it is no accident of two scales
+
+	Edges []float64 // of a Lookup by ranges of its source: where each but the first begins
+
+	Terms    []Term // of an Equation
+	Rounding Rounding
+	When     []Condition // if there are any, the rows that meet them all never break it
+	round    bool        // its weights are rounder numbers than chance would give
+	sharp    float64     // grows with the share of rows that a Loose one gets exactly right
+
+	Classes [2]Classes // of an Apart: its source's and its target's
+	meeting []Meeting  // by the source's class, and then the target's
+	example [2]int     // the pair of classes whose absence is most striking
+
+	scales []scale // by column of the table
 }
 
 // Columns returns the sources and then the target.
-func (r Rule) Columns() []int { return append(r.Sources[:len(r.Sources):len(r.Sources)], r.Target) }
+func (r *Rule) Columns() []int { return append(r.Sources[:len(r.Sources):len(r.Sources)], r.Target) }
 
-// A Part is what a Lookup reads of its source: all of it, or a piece of a date.
-type Part uint8
+// Always reports whether every new row must keep the rule.
+func (r *Rule) Always() bool { return r.Broken == 0 }
 
-// The parts.
-const (
-	Whole Part = iota
-	Year
-	Month
-	DayOfMonth
-	Weekday
-	Hour
-)
-
-var partNames = [...]string{"", "the year of ", "the month of ", "the day of ", "the weekday of ", "the hour of "}
-
-// Of returns this part of a value of c.
-func (p Part) Of(c *table.Column, v float64) float64 {
-	if p == Whole || math.IsNaN(v) {
-		return v
-	}
-	t := time.Unix(int64(math.Floor(v))+int64(c.Look.Date.Offset), 0).UTC()
-	y, m, d := t.Date()
-	return float64([...]int{Year: y, Month: int(m), DayOfMonth: d, Weekday: int(t.Weekday()), Hour: t.Hour()}[p])
-}
-
-func (p Part) ofAll(c *table.Column) []float64 {
-	values := make([]float64, len(c.Values))
-	for i, v := range c.Values {
-		values[i] = p.Of(c, v)
-	}
-	return values
-}
-
-// Describe states the rule in the table's own names.
-func (r Rule) Describe(columns []table.Column) string {
-	target, source := columns[r.Target].Name, columns[r.Sources[0]].Name
-	switch {
-	case r.Kind == Lookup:
-		return partNames[r.Part] + source + " determines " + target
-	case r.Kind == Together:
-		for _, j := range r.Sources[1:] {
-			source += ", " + columns[j].Name
-		}
-		return source + " and " + target + " are missing together"
-	case r.Kind == Product:
-		return target + " = " + source + " × " + columns[r.Sources[1]].Name
-	case r.Kind == Order && r.Least > 0:
-		return target + " > " + source
-	case r.Kind == Order:
-		return target + " >= " + source
-	}
-	var terms []string
-	for k, j := range r.Sources {
-		switch name := columns[j].Name; r.Weights[k] {
-		case 1:
-			terms = append(terms, name)
-		case -1:
-			terms = append(terms, "-"+name)
-		default:
-			terms = append(terms, fmt.Sprintf("%g × %s", r.Weights[k], name))
+// Binds reports whether this row must keep the rule.
+func (r *Rule) Binds(row []float64) bool {
+	for _, c := range r.When {
+		if !c.Met[c.Of(row[c.Column])] {
+			return false
 		}
 	}
-	if r.Offset != 0 {
-		terms = append(terms, fmt.Sprintf("%g", r.Offset))
-	}
-	return target + " = " + strings.ReplaceAll(strings.Join(terms, " + "), " + -", " - ")
+	return r.Always() || len(r.When) > 0
 }
 
-// Balances reports whether a row meets a Sum or a Product, or lacks a cell of it.
-func (r Rule) Balances(row []float64) bool {
-	sum, slack := r.sum(row)
-	return !(math.Abs(sum-row[r.Target]) > slack)
-}
-
-// Solve returns the value of column j that meets a Sum or a Product, given the
-// rest of the row. It is not finite if a cell is missing or a divisor is 0.
-func (r Rule) Solve(row []float64, j int) float64 {
-	switch {
-	case j == r.Target:
-		sum, _ := r.sum(row)
-		return sum
-	case r.Kind == Product:
-		return row[r.Target] / row[r.Sources[0]+r.Sources[1]-j]
-	}
-	rest, weight := row[r.Target]-r.Offset, 0.0
-	for k, f := range r.Sources {
-		if f == j {
-			weight = r.Weights[k]
-		} else {
-			rest -= float64(r.Weights[k] * row[f])
-		}
-	}
-	return rest / weight
-}
-
-// sum returns the right side of a Sum or a Product, and the error that floating point may add.
-func (r Rule) sum(row []float64) (value, slack float64) {
-	if r.Kind == Product {
-		value = float64(row[r.Sources[0]] * row[r.Sources[1]])
-		return value, 1e-13 * math.Abs(value)
-	}
-	value = r.Offset
-	for k, j := range r.Sources {
-		term := float64(r.Weights[k] * row[j]) // the conversion forbids a fused multiply-add
-		value += term
-		slack += math.Abs(term)
-	}
-	return value, 1e-13 * (slack + math.Abs(r.Offset))
-}
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 	"github.com/gibbs/gibbs/gibbslib/internal/tabletest"
 )
@@ -16,8 +17,13 @@ const seed = 1
 
 // find makes a table whose columns are a, b, c and so on, and returns it with its
 // rules. The columns are numbers, but for the first ones if kinds are given.
-func find(t *testing.T, rows int, row func() []float64, kinds ...table.Kind) (columns []table.Column, all []rules.Rule) {
+func find(t *testing.T, rows int, row func() []float64, kinds ...table.Kind) (columns []table.Column, all []*rules.Rule) {
 	columns, ranked := tabletest.Numbers(rows, row, kinds...)
+	for j, c := range columns {
+		if columns[j].Precision = spelling.NumberPrecision(c.Values, false); c.Kind == table.Date {
+			columns[j].Precision = spelling.DatePrecision(c.Values, c.Look.Date)
+		}
+	}
 	all, err := rules.Find(t.Context(), columns, ranked)
 	if err != nil {
 		t.Fatal(err)
@@ -55,8 +61,8 @@ func TestFindsEachKind(t *testing.T) {
 			a, b, c := cents(), 2*cents(), 3*cents()
 			return []float64{a / 100, b / 100, c / 100, (a + b - c) / 100}
 		},
-		"c = b × a":        func() []float64 { a, b := float64(1+r.IntN(6)), cents(); return []float64{a, b / 100, a * b / 100} },
-		"b = -2 × a + 100": func() []float64 { a := cents(); return []float64{a, 100 - 2*a} },
+		"c = a × b":        func() []float64 { a, b := float64(1+r.IntN(6)), cents(); return []float64{a, b / 100, a * b / 100} },
+		"b = 100 - 2 × a": func() []float64 { a := cents(); return []float64{a, 100 - 2*a} },
 	} {
 		r = rand.New(rand.NewPCG(seed, 0))
 		if got := found(t, 2000, row); !slices.Equal(got, []string{want}) {

@@ -50,15 +50,27 @@ type Where struct {
 }
 
 // Draw implements Conditional.
-func (w Where) Draw(c *Chains, active []int32) {
-	var wanting []int32
-	for _, i := range active {
-		if w.Wanted(c, i) {
-			wanting = append(wanting, i)
+func (w Where) Draw(c *Chains, active []int32) { Repeat{w, 1}.Draw(c, active) }
+
+// Repeat is a Where that draws again for the chains that still want it, up to so many times.
+type Repeat struct {
+	Where
+	Times int
+}
+
+// Draw implements Conditional.
+func (r Repeat) Draw(c *Chains, active []int32) {
+	for range r.Times {
+		var wanting []int32
+		for _, i := range active {
+			if r.Wanted(c, i) {
+				wanting = append(wanting, i)
+			}
 		}
-	}
-	if len(wanting) > 0 {
-		w.Conditional.Draw(c, wanting)
+		if active = wanting; len(active) == 0 {
+			return
+		}
+		r.Conditional.Draw(c, active)
 	}
 }
 

@@ -1,0 +1,82 @@
+package recode
+
+import (
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+)
+
+// Mend makes a row keep the rules, as far as its free cells can. A free cell is
+// worked out if the others determine it, and is otherwise moved no more than it must.
+// The cells are listed coarsest first.
+func (s *Structure) Mend(row []float64, free []int, r *random.Stream) {
+	const tries = 4
+	free = slices.DeleteFunc(slices.Clone(free), func(j int) bool {
+		return len(s.orders[j])+len(s.equations[j])+len(s.lookups[j]) == 0 && s.patterns[j]().allows(row[j])
+	})
+	drawn := make([]float64, len(free))
+	for k, j := range free {
+		drawn[k] = row[j]
+	}
+	// Of several free cells one stands, and the rest follow it. That is the finest, unless
+	// the rest are then too coarse to balance: a height in centimetres cannot meet any BMI.
+	for stands, left := len(free)-1, tries; stands >= 0; stands-- {
+		if stands < len(free)-1 && len(s.equations[free[stands]]) == 0 {
+			continue
+		}
+		for k, j := range free {
+			row[j] = drawn[k]
+		}
+		s.mendInOrder(row, slices.Concat(free[:stands], free[stands+1:], free[stands:stands+1]), r)
+		if left--; left == 0 || !slices.ContainsFunc(free, func(j int) bool { return len(s.equations[j]) > 0 && !s.HoldsAt(row, j) }) {
+			return
+		}
+	}
+}
+
+// mendInOrder lets the last cell stand whenever none can be worked out.
+func (s *Structure) mendInOrder(row []float64, free []int, r *random.Stream) {
+	known := func(f int) bool { return !slices.Contains(free, f) }
+	for len(free) > 0 {
+		k := slices.IndexFunc(free, func(j int) bool { return s.workOut(row, j, known) })
+		if k < 0 {
+			k = len(free) - 1
+			b := s.bind(free[k], known)
+			b.settle(row, inside, r)
+		}
+		free = slices.Delete(free, k, k+1)
+	}
+}
+
+// workOut sets cell j if a rule gives it from known cells.
+func (s *Structure) workOut(row []float64, j int, known func(int) bool) bool {
+	value := func(f formula) (float64, bool) {
+		if slices.ContainsFunc(f.sources(), func(f int) bool { return !known(f) }) {
+			return 0, false
+		}
+		v := f.at(row)
+		return v, finite(v)
+	}
+	for _, rule := range s.equations[j] {
+		v, ok := value(solution{rule, j})
+		if likely := rule.Binds(row) || rule.Broken < 0.5; !ok || !likely {
+			continue
+		}
+		// Many values of a source give the same rounded result, and the drawn one may be among them.
+		if j == rule.Target || rule.Rounding == rules.Loose || !rule.Balances(row) {
+			c := &s.Columns[j]
+			if row[j] = c.Round(v + (row[j] - rule.Part.Of(c, row[j]))); !rule.Balances(row) || !finite(row[j]) {
+				row[j] = v
+			}
+		}
+		return true
+	}
+	for _, l := range s.lookups[j] {
+		if v, ok := value(l); l.Target == j && ok {
+			row[j] = v
+			return true
+		}
+	}
+	return false
+}

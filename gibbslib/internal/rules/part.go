@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"math"
+	"time"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// A Part is what a rule reads of a value: all of it, or a piece of a date.
+type Part uint8
+
+// The parts up to Hour are keys to look up. The others are dates again, in seconds.
+// The last three are on a calendar of equal months, so that the time from a
+// birthday to the same day in another year is a whole number of years.
+const (
+	Whole Part = iota
+	Year
+	Month
+	DayOfMonth
+	Weekday
+	Hour
+
+	Midnight
+	Anniversary
+	FirstOfMonth
+	FirstOfYear
+)
+
+// Lengths of time, in seconds.
+const (
+	day   = 86400
+	year  = 365.25 * day
+	month = year / 12
+)
+
+// A span is a unit in which people count the time between dates.
+type span struct {
+	seconds float64
+	name    string
+}
+
+var (
+	spans = []span{
+		{1e-3, "milliseconds"}, {1, "seconds"}, {60, "minutes"}, {3600, "hours"}, {day, "days"}, {7 * day, "weeks"}, {month, "months"}, {year, "years"},
+	}
+	roughSpans = []span{{30 * day, "months of 30 days"}, {365 * day, "years of 365 days"}}
+)
+
+// A counting is a way to count the time between dates.
+type counting struct {
+	part  Part
+	spans []span
+}
+
+var countings = []counting{{Whole, spans}, {Midnight, spans}, {Anniversary, spans}, {FirstOfMonth, spans}, {FirstOfYear, spans}, {Whole, roughSpans}}
+
+// Of returns this part of a value of c.
+func (p Part) Of(c *table.Column, v float64) float64 {
+	if p == Whole || c.Kind != table.Date || math.IsNaN(v) {
+		return v
+	}
+	zone := float64(c.Look.Date.Offset)
+	if p == Midnight {
+		return math.Floor((v+zone)/day)*day - zone
+	}
+	t := time.Unix(int64(math.Floor(v+zone)), 0).UTC()
+	y, m, d := t.Date()
+	months := 12 * float64(y-1970)
+	switch p {
+	case Anniversary:
+		return (months + float64(m-1) + float64(d-1)/31) * month
+	case FirstOfMonth:
+		return (months + float64(m-1)) * month
+	case FirstOfYear:
+		return months * month
+	}
+	return float64([...]int{Year: y, Month: int(m), DayOfMonth: d, Weekday: int(t.Weekday()), Hour: t.Hour()}[p])
+}
+
+func (p Part) ofAll(c *table.Column) []float64 {
+	values := make([]float64, len(c.Values))
+	for i, v := range c.Values {
+		values[i] = p.Of(c, v)
+	}
+	return values
+}
