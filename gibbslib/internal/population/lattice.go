@@ -137,7 +137,12 @@ func (l lattice) index(ticks int64) int64 {
 	return (ticks - modulo(ticks-l.phase, l.period) - l.phase) / l.period
 }
 
-func (l lattice) has(ticks int64) bool { return l.at(l.index(ticks)) == ticks }
+func (l lattice) has(ticks int64) bool {
+	if l.day == noDay {
+		return (ticks-l.phase)%l.period == 0
+	}
+	return l.at(l.index(ticks)) == ticks
+}
 
 // part returns the lattice of every so many of l's ticks, from the kth on.
 func (l lattice) part(k, ways int64) lattice {
