@@ -139,3 +139,28 @@ func TestValuesOnAHeapAreNoSpikes(t *testing.T) {
 		t.Errorf("%v stay exact", exact)
 	}
 }
+
+func TestSumsGetTheirColumnsRatesBack(t *testing.T) {
+	const rows, rate = 2000, 0.6
+	r, stream := newRand(), random.Stream(seed)
+	weight := func() float64 {
+		if r.Float64() < rate {
+			return float64(r.IntN(300))
+		}
+		return float64(r.IntN(300)) + float64(1+r.IntN(99))/100
+	}
+	endings := population.FindEndings(tally(column(rows, weight), toCents))
+	sums := column(rows, func() float64 { return toCents(math.Mod(weight()+weight(), 300)) })
+	correction := endings.CorrectionFor(sums)
+	for i, v := range sums {
+		if sums[i] = correction.Apply(v, &stream); math.Abs(sums[i]-v) > 1 {
+			t.Fatalf("%v moves to %v", v, sums[i])
+		}
+	}
+	if got := shareSo(sums, func(v float64) bool { return v == math.Round(v) }); !near(got, rate, rows/2) {
+		t.Errorf("a share of %.3f is whole, want %v", got, rate)
+	}
+	if endings.CorrectionFor(column(rows/2, weight)) != nil {
+		t.Error("values with the right rates are corrected")
+	}
+}
