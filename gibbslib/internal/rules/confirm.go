@@ -81,7 +81,8 @@ func (f *finder) confirmAll(ctx context.Context, found []*Rule, drafts []draft) 
 		err := parallel.Each(ctx, len(wave), func(n int) error {
 			d := wave[n]
 			if slices.ContainsFunc(found, func(r *Rule) bool {
-				return r.round && within(r, d.Rule) && len(r.Terms) <= len(d.Terms) && (r.Always() || 10*f.try(r, d.rows).hits > 9*len(d.rows))
+				final := r.round && (r.Rounding == Exact || r.Rounding != Loose && len(r.Sources) == len(d.Sources) && r.Linear() == d.Linear())
+				return final && within(r, d.Rule) && len(r.Terms) <= len(d.Terms) && 100*f.try(r, d.rows).hits > 97*len(d.rows)
 			}) {
 				return nil
 			}

@@ -22,6 +22,9 @@ func (f *finder) keysOf(source int) []forest.Column {
 
 // mostlyUnique reports whether a key picks out records, and so determines nothing.
 func (f *finder) mostlyUnique(source int, key forest.Column) bool {
+	if f.scales[source].fine && len(key.Levels) == len(f.ranked[source].Levels) && 2*(len(key.Levels)-f.classes[source].Count()) > f.classes[source].rest {
+		return true // but for a common value or two
+	}
 	measured := f.columns[source].Kind != table.Category && len(key.Levels) > MaxCodes
 	return 2*len(key.Levels) > len(f.rows) || measured && 2*len(key.Levels) > f.distinct
 }

@@ -47,13 +47,19 @@ var (
 	roughSpans = []span{{30 * day, "months of 30 days"}, {365 * day, "years of 365 days"}}
 )
 
-// A counting is a way to count the time between dates.
+// A counting is a way to count the time between dates, with the roundings to try.
 type counting struct {
-	part  Part
-	spans []span
+	part        Part
+	spans       []span
+	first, last Rounding
 }
 
-var countings = []counting{{Whole, spans}, {Midnight, spans}, {Anniversary, spans}, {FirstOfMonth, spans}, {FirstOfYear, spans}, {Whole, roughSpans}}
+// countings has the likeliest first, since a few rows may suit several.
+var countings = []counting{
+	{Anniversary, spans, Down, Down}, {Whole, spans, Nearest, Nearest}, {Midnight, spans, Nearest, Nearest}, {FirstOfYear, spans, Nearest, Nearest},
+	{Whole, spans, Down, Up}, {Midnight, spans, Down, Up}, {Anniversary, spans, Nearest, Nearest}, {FirstOfMonth, spans, Nearest, Nearest},
+	{Whole, roughSpans, Nearest, Down},
+}
 
 // Of returns this part of a value of c.
 func (p Part) Of(c *table.Column, v float64) float64 {

@@ -31,28 +31,40 @@ func (f *finder) pursueAll(ctx context.Context, rows, targets []int, keeps ...fl
 	drafts := make([][]draft, len(targets))
 	err := parallel.Each(ctx, len(targets), func(n int) error {
 		j := targets[n]
-		// finds reports whether there is no need to look further.
-		finds := func(s *sheet, keep float64, start ...Term) bool {
+		// finds returns where a pursuit ends, and whether there is no need to look further.
+		finds := func(s *sheet, keep float64, start ...Term) ([]Term, bool) {
 			if s.centred[j] == nil {
-				return false
+				return nil, false
 			}
 			p := s.pursuit(j, keep)
 			at, ok := p.run(start...)
-			if d, near := p.draft(at); ok && near {
-				drafts[n] = append(drafts[n], d)
-				return d.noise <= f.scales[j].step/3 && len(at.terms) <= 3
+			if !ok {
+				return nil, false
 			}
-			return false
+			if s.power == 0 {
+				if at.noise > promising*p.spread(at) {
+					return nil, false
+				}
+				return at.products(), false
+			}
+			d, near := p.draft(at)
+			if near {
+				drafts[n] = append(drafts[n], d)
+			}
+			return at.terms[1:], near && d.noise <= f.scales[j].step/3 && len(at.terms) <= 3
 		}
+		// Leaving rows out hides a weak term, so each pursuit starts where the one with more rows ended.
+		var reached []Term
 		for _, keep := range keeps {
-			if finds(cells, keep) || keep == 1 && len(keeps) > 1 && finds(squares, keep) {
+			var done bool
+			if reached, done = finds(cells, keep, reached...); !done && keep == 1 && len(keeps) > 1 {
+				_, done = finds(squares, keep)
+			}
+			if done {
 				break
 			}
-			if logs.centred[j] == nil {
-				continue
-			}
-			p := logs.pursuit(j, keep)
-			if at, ok := p.run(); ok && at.noise < promising*p.spread(at) && slices.ContainsFunc(at.products(), func(t Term) bool { return finds(cells, keep, t) }) {
+			products, _ := finds(logs, keep)
+			if slices.ContainsFunc(products, func(t Term) bool { _, done := finds(cells, keep, t); return done }) {
 				break
 			}
 		}
@@ -77,12 +89,6 @@ func (p *pursuit) draft(at path) (d draft, near bool) {
 	if len(at.terms) < 2 || !(at.noise < tight*p.spread(at)) {
 		return d, false
 	}
-	// Odd powers can mimic any curve, so they get no second term.
-	if len(at.terms) > 2 && slices.ContainsFunc(at.terms, func(t Term) bool {
-		return slices.ContainsFunc(t.Factors, func(f Factor) bool { return math.Mod(f.Power, 0.5) != 0 })
-	}) {
-		return d, false
-	}
 	terms := append([]Term{plain(-1, p.target)}, at.terms...)
 	if d.noise = at.noise; p.power != 1 {
 		for k, t := range terms {
@@ -92,7 +98,17 @@ func (p *pursuit) draft(at path) (d draft, near bool) {
 		}
 		d.noise /= p.power * math.Sqrt(stat.Mean(slices.DeleteFunc(slices.Clone(p.y), math.IsNaN), nil))
 	}
-	d.Rule = p.newEquation(p.target, terms)
+	if needless := math.Abs(at.weights[0]) < math.Sqrt(worthATerm)*at.noise*at.standardError(0); needless && !p.newEquation(p.target, terms).Linear() {
+		at, _ = p.follow(at.terms[1:], at.kept)
+		terms = slices.Delete(terms, 1, 2)
+		for k, weight := range at.weights {
+			terms[k+1].Weight = weight
+		}
+	}
+	// Odd powers can mimic any curve, so they get no second term.
+	if d.Rule = p.newEquation(p.target, terms); d.hasOddPower() && !d.isPowerLaw() {
+		return d, false
+	}
 	for n, i := range p.rows {
 		if at.kept[n] != 0 {
 			d.rows = append(d.rows, i)

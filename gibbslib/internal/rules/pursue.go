@@ -103,7 +103,8 @@ func (s *sheet) valuesOf(t Term) []float64 {
 }
 
 // follow fits the terms. With exceptions allowed, it fits again on the rows that lay nearest.
-func (p *pursuit) follow(terms []Term) (at path, ok bool) {
+// The first fit uses the rows that are not 0 in from, or all if that is nil.
+func (p *pursuit) follow(terms []Term, from []float64) (at path, ok bool) {
 	const refits, spareRows = 3, 6
 	at = path{terms: slices.Clone(terms), kept: make([]float64, len(p.y))}
 	for _, t := range terms {
@@ -127,10 +128,10 @@ func (p *pursuit) follow(terms []Term) (at path, ok bool) {
 		worst := math.MaxFloat64
 		if round > 0 {
 			slices.Sort(sizes)
-			worst = sizes[int(p.keep*float64(len(sizes)))]
+			worst = sizes[int(max(p.keep, 1-0.1*float64(len(terms)))*float64(len(sizes)))] // while few terms explain little, few rows are exceptions
 		}
 		for i, v := range off {
-			if at.kept[i] = 0; math.Abs(v) <= worst {
+			if at.kept[i] = 0; math.Abs(v) <= worst && (round > 0 || from == nil || from[i] != 0) {
 				at.kept[i] = 1
 			}
 		}
@@ -144,15 +145,23 @@ func (p *pursuit) follow(terms []Term) (at path, ok bool) {
 	return at, true
 }
 
+// trusted returns the rows from which to start the next fit.
+func (p *pursuit) trusted(at path) []float64 {
+	if p.keep == 1 {
+		return nil
+	}
+	return at.kept
+}
+
 // run goes on from the given terms, and then drops those that later ones made needless.
 func (p *pursuit) run(start ...Term) (path, bool) {
-	at, ok := p.follow(append([]Term{{}}, start...))
+	at, ok := p.follow(append([]Term{{}}, start...), nil)
 	for ok && len(at.terms) <= mostTerms {
 		term, worthy := p.bestTerm(&at)
 		if !worthy {
 			break
 		}
-		next, fits := p.follow(append(slices.Clip(at.terms), term))
+		next, fits := p.follow(append(slices.Clip(at.terms), term), p.trusted(at))
 		if !fits || !(next.noise < at.noise) {
 			break
 		}
@@ -168,14 +177,14 @@ func (p *pursuit) run(start ...Term) (path, bool) {
 		if weakest == 0 {
 			return at, true
 		}
-		at, ok = p.follow(slices.Delete(at.terms, weakest, weakest+1))
+		at, ok = p.follow(slices.Delete(at.terms, weakest, weakest+1), p.trusted(at))
 	}
 	return at, false
 }
 
 // bestTerm tries each promising column by itself, and as a factor or a divisor of each term.
 func (p *pursuit) bestTerm(at *path) (best Term, worthy bool) {
-	const handicap = 0.9 // near a tie, a sum wins over a product
+	handicap := 0.9 * p.keep * p.keep // near a tie a sum wins over a product, the more so among exceptions
 	most, scratch := 0.0, make([]float64, len(p.y))
 	try := func(k, j int, power float64, x []float64, worth float64) {
 		if x == nil {
@@ -246,23 +255,4 @@ func (t Term) times(j int, power float64) Term {
 	}
 	slices.SortFunc(factors, func(a, b Factor) int { return a.Column - b.Column })
 	return Term{t.Weight, factors}
-}
-
-// products turns a tight path in logarithms into terms: with its powers as whole
-// numbers or halves, and as they are if those do not fit.
-func (at *path) products() (starts []Term) {
-	var rough, fine Term
-	for k, t := range at.terms[1:] {
-		j := t.Factors[0].Column
-		rough = rough.times(j, math.Round(2*t.Weight)/2)
-		power, _ := simplest(t.Weight, at.noise*at.standardError(k+1), nil)
-		fine = fine.times(j, power)
-	}
-	if len(rough.Factors) > 0 && len(rough.Factors) <= mostFactors {
-		starts = append(starts, rough)
-	}
-	if len(fine.Factors) > 0 && len(fine.Factors) <= mostFactors && !slices.Equal(fine.Factors, rough.Factors) {
-		starts = append(starts, fine)
-	}
-	return starts
 }

@@ -61,7 +61,7 @@ func TestFindsEachKind(t *testing.T) {
 			a, b, c := cents(), 2*cents(), 3*cents()
 			return []float64{a / 100, b / 100, c / 100, (a + b - c) / 100}
 		},
-		"c = a × b":        func() []float64 { a, b := float64(1+r.IntN(6)), cents(); return []float64{a, b / 100, a * b / 100} },
+		"c = a × b":       func() []float64 { a, b := float64(1+r.IntN(6)), cents(); return []float64{a, b / 100, a * b / 100} },
 		"b = 100 - 2 × a": func() []float64 { a := cents(); return []float64{a, 100 - 2*a} },
 	} {
 		r = rand.New(rand.NewPCG(seed, 0))

@@ -42,18 +42,29 @@ func (f *finder) weigh(d draft) *Rule {
 // weighFor tries each rounding of a target, and each way to count the time between dates.
 func (f *finder) weighFor(d draft, target int, rows []int) (best version) {
 	const enough = 400 // rows to choose by
-	some, counts := rows[:min(len(rows), enough)], []counting{{}}
+	some, counts := rows[:min(len(rows), enough)], []counting{{first: Nearest, last: Up}}
 	if f.hasDate(d.Rule) {
 		if counts = countings; f.columns[target].Kind == table.Date {
-			counts = counts[:1]
+			counts = counts[1:2]
 		}
 	}
+	rough := f.newEquation(target, d.Terms)
+	if rough.isPowerLaw() {
+		rough = f.explicit(rough, rows)
+	}
 	for _, count := range counts {
-		for rounding := Nearest; rounding <= Up && (best.Rule == nil || best.hits < len(some) || !best.round); rounding++ {
-			r := f.newEquation(target, d.Terms)
-			r.Part, r.Rounding = count.part, rounding
-			if v := f.fitWeights(r, some, count.spans); v.hits > 0 && (best.Rule == nil || v.merit() > best.merit()) {
-				best = v
+		for rounding := count.first; rounding <= count.last && (best.Rule == nil || !best.isPerfect()); rounding++ {
+			// A wide margin may hold a simpler number than the true one, as 1/3 is for 0.3.
+			for _, sds := range [...]float64{4, 2} {
+				r := f.like(rough, rough.Terms)
+				r.Part, r.Rounding = count.part, rounding
+				v := f.fitWeights(r, some, count.spans, sds)
+				if v.hits > 0 && (best.Rule == nil || v.merit() > best.merit()) {
+					best = v
+				}
+				if v.hits == v.rows || 2*v.hits < v.rows {
+					break
+				}
 			}
 		}
 	}
@@ -61,6 +72,11 @@ func (f *finder) weighFor(d draft, target int, rows []int) (best version) {
 		return best
 	}
 	return f.sharpen(f.try(best.Rule, rows), rows)
+}
+
+// isPerfect allows ties among numbers. Among dates they show a constant that is a day out.
+func (v version) isPerfect() bool {
+	return v.hits == v.rows && v.round && (v.ties == 0 || v.Part == Whole)
 }
 
 // merit prefers round weights, and a plain version to one that chance makes a little better.
@@ -107,44 +123,49 @@ func (f *finder) rowsNear(d draft) (rows []int) {
 
 // likelyTargets lists a few of a draft's columns, the likeliest to have been worked out first.
 //
-// Rounding a result leaves a residue of half its step. A column with a finer step cannot
-// account for that, and one with a coarser step fits by accident. So the finest comes first,
-// of those that can. If the draft is exact, any would do, and the total comes first.
+// Rounding leaves noise of a step over √12, so the result is among the columns whose
+// step is near that. The finest of them comes first, as a coarser one fits by accident.
+// If the draft is exact any would do, and the total comes first.
 func (f *finder) likelyTargets(d draft) []int {
-	const few = 3
-	row := make([]float64, len(f.columns))
-	rank := map[int][2]float64{}
+	const few, glance = 3, 32
+	type member struct {
+		column       int
+		step, spread float64 // as they move the draft's target
+	}
+	var members []member
+	row, rows, exact := make([]float64, len(f.columns)), d.rows[:min(len(d.rows), glance)], true
+	dates := !slices.ContainsFunc(d.Columns(), func(j int) bool { return f.columns[j].Kind == table.Number })
 	for _, j := range d.Columns() {
-		step, spread := 0.0, 0.0
-		values := f.gather(j, d.rows[:min(len(d.rows), 32)])
-		for _, i := range d.rows[:len(values)] {
-			want := d.Solve(f.row(d.Rule, i, row), d.Target)
-			slope := 1.0
-			if nudge := 1e-4 * stat.StdDev(values, nil); j != d.Target {
+		m, sd := member{column: j}, stat.StdDev(f.gather(j, rows), nil)
+		for _, i := range rows {
+			want, slope := d.Solve(f.row(d.Rule, i, row), d.Target), 1.01 // the draft's own target wins a tie
+			if nudge := 1e-4 * cmp.Or(sd, 1); j != d.Target {
 				row[j] += nudge
 				slope = math.Abs(d.Solve(row, d.Target)-want) / nudge
 			}
-			step += slope * f.scales[j].stepAt(row[j]) / float64(len(values))
-			spread += slope * stat.StdDev(values, nil)
+			m.step, m.spread = m.step+slope*f.scales[j].stepAt(row[j])/float64(len(rows)), m.spread+slope*sd
 		}
-		if j == d.Target {
-			spread *= 1.01 // near a tie
+		exact = exact && (d.noise < m.step/100 || d.noise < 1e-9*m.spread)
+		if d.termsWith(j) == 1 && slices.ContainsFunc(d.Terms, func(t Term) bool { return slices.Equal(t.Factors, []Factor{{j, 1}}) }) {
+			m.spread *= 1e6 // the equation gives it as it stands
 		}
-		switch {
-		case f.columns[j].Kind == table.Date || !finite(step):
-			rank[j] = [2]float64{3, -spread}
-		case d.noise < step/100 || d.noise < 1e-9*spread:
-			rank[j] = [2]float64{1, -spread * float64(1+len(d.Terms)-d.termsWith(j))}
-		case d.noise < step/2:
-			rank[j] = [2]float64{0, step}
-		default:
-			rank[j] = [2]float64{2, -step}
+		if dates || f.columns[j].Kind == table.Number {
+			members = append(members, m)
 		}
 	}
-	targets := slices.SortedStableFunc(slices.Values(d.Columns()), func(a, b int) int {
-		return cmp.Or(cmp.Compare(rank[a][0], rank[b][0]), cmp.Compare(rank[a][1], rank[b][1]))
-	})
-	return targets[:min(len(targets), few)]
+	unlike := func(m member) float64 { return math.Abs(math.Log(m.step / (d.noise * math.Sqrt(12)))) }
+	if exact {
+		unlike = func(m member) float64 { return -m.spread }
+	}
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(unlike(a), unlike(b)) })
+	if members = members[:min(len(members), few)]; !exact {
+		slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.step, b.step) })
+	}
+	var targets []int
+	for _, m := range members {
+		targets = append(targets, m.column)
+	}
+	return targets
 }
 
 func (r *Rule) termsWith(j int) (n int) {
@@ -158,7 +179,7 @@ func (r *Rule) termsWith(j int) (n int) {
 
 // fitWeights gives the target's term the weight -1, and each other term the
 // simplest that the rows allow. The surest go first, and then no longer blur the others.
-func (f *finder) fitWeights(r *Rule, rows []int, units []span) version {
+func (f *finder) fitWeights(r *Rule, rows []int, units []span, sds float64) version {
 	lead := slices.IndexFunc(r.Terms, func(t Term) bool { return t.power(r.Target) != 0 })
 	r.Terms[0], r.Terms[lead] = r.Terms[lead], r.Terms[0]
 	values, trust := f.termValues(r, rows)
@@ -185,13 +206,13 @@ func (f *finder) fitWeights(r *Rule, rows []int, units []span) version {
 				k, surest = n, z
 			}
 		}
-		margin, near := first.noise*at.standardError(k), usual
+		margin, near := sds*first.noise*at.standardError(k), usual
 		if len(left[k].Factors) == 0 {
 			if near = nil; r.Rounding != Nearest {
-				margin += first.noise / 4 // what is cut off need not average half a step
+				margin += first.noise // what is cut off need not average half a step
 			}
 		} else {
-			margin += math.Abs(at.weights[k]) * shrunk / 4
+			margin += math.Abs(at.weights[k]) * shrunk * sds / 4
 		}
 		weight, isRound := simplest(at.weights[k], margin, near)
 		if weight != 0 {
@@ -218,7 +239,7 @@ func (f *finder) fitWeights(r *Rule, rows []int, units []span) version {
 // sharpen tries the weights that make the largest miss smallest: a constant alone, and then all.
 func (f *finder) sharpen(best version, rows []int) version {
 	r := best.Rule
-	if best.hits == len(rows) || 4*best.hits < 3*len(rows) || r.Rounding != Nearest {
+	if best.hits == len(rows) && (best.ties == 0 || r.Part == Whole) || 4*best.hits < 3*len(rows) || r.Rounding != Nearest {
 		return best
 	}
 	constant := slices.IndexFunc(r.Terms, func(t Term) bool { return len(t.Factors) == 0 })
@@ -241,7 +262,7 @@ func (f *finder) sharpen(best version, rows []int) version {
 			other.Terms[free[n]].Weight = weight
 		}
 		other.round = false
-		if v := f.try(other, rows); v.hits > best.hits && len(f.tally(other, rows).broken) == 0 {
+		if v := f.try(other, rows); v.merit() > best.merit() && len(f.tally(other, rows).broken) == 0 {
 			return v
 		}
 	}
@@ -305,10 +326,10 @@ func minimax(y []float64, xs [][]float64, trust []float64) (weights []float64) {
 
 // simplest returns the nearest of some usual numbers that an estimate allows, or else the one with the fewest
 // digits to it or to its inverse. It reports whether so simple a number is unlikely to be that near.
-func simplest(estimate, standardError float64, usual []float64) (v float64, round bool) {
-	const sds, unlikely = 4, 0.25
-	size, margin := math.Abs(estimate), sds*standardError+1e-14*math.Abs(estimate)
-	if size <= margin {
+func simplest(estimate, margin float64, usual []float64) (v float64, round bool) {
+	const unlikely = 0.25
+	size := math.Abs(estimate)
+	if margin += 1e-14 * size; size <= margin {
 		return 0, true
 	}
 	for _, near := range usual {
@@ -322,7 +343,7 @@ func simplest(estimate, standardError float64, usual []float64) (v float64, roun
 	for digits := 1; digits <= 13; digits++ {
 		for _, power := range [...]float64{1, -1} {
 			decimals := digits - spelling.Magnitude(raise(size, power))
-			if near := raise(spelling.RoundTo(raise(size, power), decimals), power); math.Abs(near-size) <= margin {
+			if near := raise(spelling.RoundTo(raise(size, power), decimals), power); math.Abs(near-size) <= margin && (power == 1 || size < 1) {
 				spacing := math.Pow10(spelling.Magnitude(raise(near, power))-digits) / raise(near, power)
 				return math.Copysign(near, estimate), 2*margin/size < unlikely*spacing
 			}
