@@ -22,6 +22,7 @@ type body struct {
 	levels []float64 // as places on the population's axis
 	upTo   []int     // by level: the rows that hold it or a lower one
 	step   float64
+	margin float64                     // past an open end, so that rounding gives the outermost value its whole share
 	value  func(place float64) float64 // the way back from the axis
 }
 
@@ -90,8 +91,7 @@ func (b *body) openEnds(first, end int) (low, high float64) {
 		low += b.at(from+k) / float64(outer)
 		high += b.at(to-1-k) / float64(outer)
 	}
-	margin := 0.499 * b.step // rounding then gives the outermost value its whole share
-	return low - margin, high + margin
+	return low - b.margin, high + b.margin
 }
 
 // fit appends pieces for the levels [first, end), which span low to high. It

@@ -143,6 +143,18 @@ func (e *Endings) step(k int) float64 {
 	return e.classes[k].spacing() / e.perUnit
 }
 
+// finestStep returns the least distance between values that end alike. A nil receiver has the grid's.
+func (e *Endings) finestStep(grid Grid) float64 {
+	if !e.Complete() {
+		return grid.Step
+	}
+	finest := math.Inf(1)
+	for k := range len(e.classes) - 1 {
+		finest = min(finest, e.step(k))
+	}
+	return finest
+}
+
 // Monthly reports whether dates heap on some day of the month. Like Allows, it takes a nil receiver.
 func (e *Endings) Monthly() bool { return e != nil && e.classes[0].day != noDay }
 
@@ -179,6 +191,9 @@ const nearReach, farReach = 5, 24
 func (e *Endings) nearest(k int, v float64, tries int, suits func(float64) bool) (float64, bool) {
 	l, ticks := e.classes[k].lattice, e.ticks(v)
 	below := l.index(ticks)
+	if l.at(below) > ticks { // its day of the month is still to come
+		below--
+	}
 	above := below + 1
 	for range tries {
 		next := l.at(below)

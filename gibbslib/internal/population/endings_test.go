@@ -77,6 +77,7 @@ func TestEndingsKeepTheirRates(t *testing.T) {
 		}, 1},
 		"a 1st, or a working day": {date, math.Round, func(v float64) bool { return dateOf(v).Day() == 1 || workday(v) && r.IntN(20) == 0 }, 1},
 	} {
+		r = newRand() // whatever the map's order
 		values := column(400, func() float64 {
 			for on := r.Float64() < c.rate; ; {
 				if v := c.round(c.draw()); c.heap(v) == on {
@@ -110,6 +111,7 @@ func TestColumnsWithoutAPatternHaveNoEndings(t *testing.T) {
 		"Mondays":      func() float64 { return day * float64(1005+7*r.IntN(900)) },
 		"times":        func() float64 { return 1e9 + 1e8*r.Float64() },
 	} {
+		r = newRand()
 		alarms := 0.0
 		for k := range columns {
 			// Each value is there once or several times, as in a table of visits.
@@ -119,6 +121,22 @@ func TestColumnsWithoutAPatternHaveNoEndings(t *testing.T) {
 		}
 		if alarms > columns*rate+4*math.Sqrt(columns*rate) {
 			t.Errorf("%s: %v of %d columns have endings", name, alarms, columns)
+		}
+	}
+}
+
+func TestTheFirstAndLastMonthEndsKeepTheirShares(t *testing.T) {
+	const months, each = 30, 8
+	var values []float64
+	for month := range time.Month(months) {
+		values = append(values, times(each, float64(time.Date(2020, month+2, 0, 0, 0, 0, 0, time.UTC).Unix()))...)
+	}
+	counts, r := tallyOf(values, math.Round), random.Stream(seed)
+	p := population.Fit(counts)
+	out := column(6000, func() float64 { return p.EndLike(p.Quantile(r.Uniform()), values[0], each, &r) })
+	for _, v := range []float64{slices.Min(values), slices.Max(values)} {
+		if got := share(out, v, v); !near(got, 1.0/months, len(out)) {
+			t.Errorf("%s has a share of %.4f", dateOf(v), got)
 		}
 	}
 }

@@ -79,7 +79,7 @@ func Fit(t Tally) *Population {
 		}
 	}
 	if len(b.levels) > 0 {
-		b.step, b.value = p.grid.Step, p.fromAxis
+		b.step, b.margin, b.value = p.grid.Step, 0.499*p.endings.finestStep(p.grid), p.fromAxis
 		p.Strays = b.dropStrays()
 		p.pieces = b.pieces()
 		p.low, p.high = p.Quantile(0), p.Quantile(1)
