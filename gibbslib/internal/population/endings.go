@@ -136,12 +136,7 @@ func (e *Endings) classOf(v float64) int {
 }
 
 // step returns the mean distance between the values of a class.
-func (e *Endings) step(k int) float64 {
-	if k == len(e.classes)-1 {
-		return e.grid.Step
-	}
-	return e.classes[k].spacing() / e.perUnit
-}
+func (e *Endings) step(k int) float64 { return e.classes[k].spacing() / e.perUnit }
 
 // finestStep returns the least distance between values that end alike. A nil receiver has the grid's.
 func (e *Endings) finestStep(grid Grid) float64 {
@@ -223,7 +218,7 @@ func (p *Population) EndLike(v, donor float64, rows int32, r *random.Stream) flo
 	case c.share == 0:
 		return e.Snap(v, p.low, p.high, r)
 	case k == len(e.classes)-1:
-		if e.classOf(v) == k {
+		if e.classOf(v) == k && c.has(e.ticks(v)) {
 			return v
 		}
 		// Stepping just off the heap would make a heap of its neighbours.

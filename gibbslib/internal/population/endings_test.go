@@ -89,7 +89,7 @@ func TestEndingsKeepTheirRates(t *testing.T) {
 			c.heap = func(v float64) bool { return dateOf(v).Day() == 1 || workday(v) }
 		}
 		out := redraw(tallyOf(values, c.round))
-		if got, want := shareSo(out, c.heap), shareSo(values, c.heap); math.Abs(got-want) > 0.02*(1-c.rate)+0.01*math.Ceil(1-c.rate) {
+		if got, want := shareSo(out, c.heap), shareSo(values, c.heap); math.Abs(got-want) > 0.011*math.Ceil(1-c.rate) {
 			t.Errorf("%s: a share of %.3f, want %.3f", name, got, want)
 		}
 		if slices.Min(out) < slices.Min(values) || slices.Max(out) > slices.Max(values) {
