@@ -12,7 +12,7 @@ func (d *Donors) Draw(c *sweep.Chains, active []int32) {
 	d.descend(c, active)
 	for _, i := range active {
 		pool := d.pool(c.Leaves[i])
-		d.borrow(c, i, pool, c.Streams[i].Below(len(pool)))
+		d.borrow(c, i, pool, d.leanFrom(c, i, pool, c.Streams[i].Below(len(pool))))
 	}
 }
 
@@ -39,6 +39,7 @@ func (d Dealt) Draw(c *sweep.Chains, active []int32) {
 				best, least = k, uses
 			}
 		}
+		best = d.leanFrom(c, i, pool, best)
 		c.Uses[pool[best]]++
 		d.borrow(c, i, pool, best)
 	}

@@ -16,13 +16,14 @@ import (
 //
 // A label or a spike is borrowed as it is. Any other number only gives a place
 // in the column's smoothed population, which is then moved along the trend from
-// the donor to the chain, and blurred.
+// the donor to the chain, and blurred. What such a move cannot do, a lean does.
 type Donors struct {
 	Forest *forest.Forest
 
 	table  *Table
 	column int
 	trend  trend
+	leans  []lean
 	rivals int
 
 	donors []int32 // the pools, one after another
@@ -49,11 +50,14 @@ func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors
 	d = &Donors{table: t, column: task.Column, rivals: cmp.Or(shape.Rivals, 32)}
 	own := t.Scales[task.Column]
 	bodyRows := slices.DeleteFunc(slices.Clone(task.Rows), func(i int32) bool { return !own.InBody(own.Ranked.Ranks[i]) })
-	if 2*len(bodyRows) > len(task.Rows) {
-		d.trend = t.fitTrend(task.Column, own.bodyScore, bodyRows, task.Predictors)
-	} else {
-		d.trend = t.fitTrend(task.Column, own.Score, task.Rows, task.Predictors)
+	mostlyBody := 2*len(bodyRows) > len(task.Rows)
+	scores, rows := own.Score, task.Rows
+	if mostlyBody {
+		scores, rows = own.bodyScore, bodyRows
 	}
+	score := func(row int32) float32 { return scores[own.Ranked.Ranks[row]] }
+	design := t.newDesign(score, rows, task.Predictors)
+	d.trend = design.fit(score, true)
 	trends := make([]int32, t.Rows())
 	for _, i := range task.Rows {
 		trends[i] = d.trend.at(t.Levels(i))
@@ -68,6 +72,17 @@ func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors
 	if len(bodyRows) > 0 {
 		d.fitSlope(trends)
 	}
+	switch {
+	case mostlyBody:
+		d.leans = []lean{design.leanTo(own.spread(trends, design.rows))}
+	case own.Ordered() || len(own.Count) == 2:
+		d.leans = []lean{{trait: own.exactScore(), trend: d.trend}}
+	default:
+		for _, class := range own.commonClasses() {
+			d.leans = append(d.leans, design.leanTo(class))
+		}
+	}
+	d.fitRates(task.Rows)
 	return d, nil
 }
 
@@ -81,7 +96,7 @@ func (d *Donors) grow(ctx context.Context, x []forest.Column, task Task, shape S
 	} else {
 		y = own.levelsAsClasses()
 	}
-	if opts.Features, err = d.table.screen(ctx, y, task.Rows, opts, d.trend.partners); err != nil {
+	if opts.Features, err = d.table.screen(ctx, y, task.Rows, opts, d.trend.partners()); err != nil {
 		return nil, err
 	}
 	opts.Features = append(slices.Clip(opts.Features), len(x)-1)
@@ -140,14 +155,20 @@ func (d *Donors) gather(rows, trends []int32) error {
 
 func (d *Donors) pool(leaf int32) []int32 { return d.donors[d.starts[leaf]:d.starts[leaf+1]] }
 
+// enoughLeaves returns how many leaves, from the first on, are enough to fix a few numbers.
+func (d *Donors) enoughLeaves() int32 {
+	const donors = 1 << 15
+	leaves, _ := slices.BinarySearch(d.starts[:len(d.starts)-1], int32(max(donors, d.table.Rows())))
+	return int32(leaves)
+}
+
 // fitSlope regresses the column's normal score on the trend within pools. That
 // is the part of the trend which the trees have left over.
 func (d *Donors) fitSlope(trends []int32) {
 	const steepest = 1.2 * 2 * trendReach / trendLevels // a little over the trend's own slope
-	const enough = 1 << 15                              // donors to fix one number
 	own := d.table.Scales[d.column]
 	var xx, xy float64
-	for leaf := int32(0); int(leaf) < len(d.starts)-1 && int(d.starts[leaf]) < max(enough, len(trends)); leaf++ {
+	for leaf := range d.enoughLeaves() {
 		var n, sumX, sumY float64
 		for _, row := range d.pool(leaf) {
 			if level := own.Ranked.Ranks[row]; own.InBody(level) {
@@ -158,7 +179,7 @@ func (d *Donors) fitSlope(trends []int32) {
 		}
 		xx, xy = xx-sumX*sumX/max(n, 1), xy-sumX*sumY/max(n, 1)
 	}
-	d.slope = float32(d.trend.signal * min(max(xy/(xx+1), 0), steepest))
+	d.slope = float32(min(max(xy/(xx+1), 0), steepest))
 	d.residuals = make([]float32, len(trends))
 	for row, level := range own.Ranked.Ranks {
 		if d.residuals[row] = own.bodyScore[level] - d.along(trends[row]); !own.InBody(level) {

@@ -63,7 +63,7 @@ func fitOn(ctx context.Context, x []forest.Column, y []float64, rows []int32, op
 // screen keeps a wide table's cost linear in its columns. It keeps the trend's
 // partners, and the features that a small trial forest found most useful.
 func (t *Table) screen(ctx context.Context, y []float64, rows []int32, opts forest.Options, partners []int) ([]int, error) {
-	const enough = 28
+	const enough, mostPartners = 28, 16
 	if len(opts.Features) <= enough {
 		return opts.Features, nil
 	}
@@ -73,10 +73,10 @@ func (t *Table) screen(ctx context.Context, y []float64, rows []int32, opts fore
 	if err != nil {
 		return nil, err
 	}
-	gains := trial.Importance()
+	gains, partners := trial.Importance(), partners[:min(len(partners), mostPartners)]
 	others := slices.DeleteFunc(slices.Clone(opts.Features), func(f int) bool { return slices.Contains(partners, f) })
 	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(gains[b], gains[a]) })
-	return append(others[:enough-trendPartners], partners...), nil
+	return append(others[:enough-len(partners)], partners...), nil
 }
 
 var errLeaves = errors.New("the trees do not match the table")

@@ -2,163 +2,137 @@ package conditional
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/gibbs/gibbs/gibbslib/forest"
-	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"gonum.org/v1/gonum/blas/blas32"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 const (
-	trendLevels    = 4096 // trees see the trend on a grid this fine
-	trendReach     = 4.5  // of normal scores this far from 0
-	rowsPerTerm    = 10
-	trendRows      = 4000 // a trend has few terms, so this many rows fix it
-	trendPartners  = 16
-	curvedPartners = 5 // the strongest, whose products are terms too
+	trendLevels = 4096 // trees see the trend on a grid this fine
+	trendReach  = 4.5  // of normal scores this far from 0
 )
 
 // trendGrid stands for the trend's levels, of which a forest needs only the number.
 var trendGrid [trendLevels]float64
 
-// A trend is a smooth guess at a column's normal score from the other columns.
-// Trees cut along one column at a time, and so blur a relation that runs
-// diagonally. They split on the trend too, which follows it.
+// A trend is a smooth guess at a column's normal score from the other columns: a
+// regression on factors, and on products of two. Trees cut along one column at a
+// time, so they blur a relation that runs diagonally, and miss a weak interaction.
+// They split on the trend too, which follows both.
 type trend struct {
-	partners []int
-	scores   [][]float32 // by partner and level: a number's normal score, or a label's effect
-	// weights are for 1, for each partner, and for each product of two among
-	// the first `curved` partners.
-	weights []float32
-	curved  int
-	// signal is the part of its variance that is not noise fitted by chance, from 0 to 1.
-	signal float64
+	factors   []factor
+	intercept float32
+	terms     []term
 }
 
-// terms appends the terms that the weights multiply, for a row of levels.
-func (t *trend) terms(terms []float64, levels []int32) []float64 {
-	first := len(terms)
-	terms = append(terms, 1)
-	for k, j := range t.partners {
-		terms = append(terms, float64(t.scores[k][levels[j]]))
-	}
-	for a := 1; a <= t.curved; a++ {
-		for b := 1; b <= a; b++ {
-			terms = append(terms, terms[first+a]*terms[first+b])
-		}
-	}
-	return terms
+// A term is a weight times two factors, counted from 1. Factor 0 is the number 1.
+type term struct {
+	a, b   uint8
+	weight float32
 }
 
-// at returns the trend's level for a row of levels. The conversions forbid
+// value returns the trend for a row of levels. The conversions forbid
 // fused multiply-adds, which would make it differ between processors.
-func (t *trend) at(levels []int32) int32 {
-	var scores [trendPartners]float32
-	sum, weights := t.weights[0], t.weights[1:]
-	for k, j := range t.partners {
-		scores[k] = t.scores[k][levels[j]]
-		sum += float32(weights[k] * scores[k])
+func (t *trend) value(levels []int32) float32 {
+	scores := [1 + mostFactors]float32{1}
+	for k := range t.factors {
+		f := &t.factors[k]
+		scores[1+k] = f.of(levels[f.column])
 	}
-	weights = weights[len(t.partners):]
-	for a, score := range scores[:t.curved] {
-		var inner float32
-		for b, w := range weights[:a+1] {
-			inner += float32(w * scores[b])
-		}
-		sum += float32(inner * score)
-		weights = weights[a+1:]
+	sum := t.intercept
+	for _, term := range t.terms {
+		sum += float32(term.weight * scores[term.a] * scores[term.b])
 	}
-	return max(0, min(trendLevels-1, int32(float32(sum*(trendLevels/(2*trendReach)))+trendLevels/2)))
+	return sum
 }
 
-// fitTrend regresses column j's scores, given by level, on the columns that say most about it.
-func (t *Table) fitTrend(j int, score []float32, rows []int32, predictors []int) trend {
-	rows = random.Thin(rows, trendRows)
-	if len(rows) < 2*rowsPerTerm {
-		return trend{weights: []float32{0}}
-	}
-	y := make([]float64, len(rows))
-	for n, row := range rows {
-		y[n] = float64(score[t.Scales[j].Ranked.Ranks[row]])
-	}
-	type candidate struct {
-		column   int
-		scores   []float32
-		strength float64
-	}
-	candidates, x := make([]candidate, len(predictors)), make([]float64, len(y))
-	for k, f := range predictors {
-		c := candidate{column: f, scores: t.Scales[f].Score}
-		if !t.Scales[f].Ordered() {
-			c.scores = labelEffects(t.features[f], rows, y)
+// at returns the trend's level for a row of levels.
+func (t *trend) at(levels []int32) int32 {
+	return max(0, min(trendLevels-1, int32(float32(t.value(levels)*(trendLevels/(2*trendReach)))+trendLevels/2)))
+}
+
+// partners lists the columns that the trend reads, in the order that it chose them.
+func (t *trend) partners() (columns []int) {
+	for _, f := range t.factors {
+		if !slices.Contains(columns, f.column) {
+			columns = append(columns, f.column)
 		}
-		for n, row := range rows {
-			x[n] = float64(c.scores[t.features[f].Ranks[row]])
+	}
+	return columns
+}
+
+// fit regresses a target on the terms that there is evidence
+// for. A term that gets in keeps its whole weight: an analyst would see any shrinking.
+func (d *design) fit(target trait, withProducts bool) trend {
+	if len(d.factors) == 0 {
+		return trend{}
+	}
+	model := newStepwise(valuesOf(target, d.rows))
+	var offered []term
+	needed := evidenceNeeded(d.tried, len(d.rows))
+	for k, x := range d.x {
+		model.offer(x, needed)
+		offered = append(offered, term{a: uint8(1 + k)})
+	}
+	if model.grow(); withProducts {
+		needed = evidenceNeeded(len(d.x)*(len(d.x)+1)/2, len(d.rows))
+		for _, p := range d.promisingProducts(model.residuals(), needed) {
+			model.offer(floats.MulTo(make([]float64, len(d.rows)), d.x[p.a-1], d.x[p.b-1]), needed)
+			offered = append(offered, p)
 		}
-		if r := stat.Correlation(x, y, nil); !math.IsNaN(r) {
-			c.strength = math.Abs(r)
+		model.grow()
+	}
+	intercept, weights := model.solve()
+	fitted, places := trend{intercept: float32(intercept)}, map[uint8]uint8{0: 0}
+	place := func(k uint8) uint8 { // among the factors that are used
+		if _, ok := places[k]; !ok {
+			fitted.factors = append(fitted.factors, d.factors[k-1])
+			places[k] = uint8(len(fitted.factors))
 		}
-		candidates[k] = c
+		return places[k]
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.strength, a.strength) })
-	var fitted trend
-	for _, c := range candidates[:min(len(candidates), trendPartners, len(y)/rowsPerTerm)] {
-		fitted.partners, fitted.scores = append(fitted.partners, c.column), append(fitted.scores, c.scores)
-	}
-	fitted.curved = min(len(fitted.partners), curvedPartners, int(math.Sqrt(float64(len(y))/(2*rowsPerTerm))))
-	var design []float64
-	for _, row := range rows {
-		design = fitted.terms(design, t.Levels(row))
-	}
-	terms := len(design) / len(rows)
-	weights, explained := ridge(mat.NewDense(len(rows), terms, design), y)
-	fitted.weights = weights
-	// One less the inverse of the F statistic, as James and Stein shrink.
-	if byChance := (1 - explained) * float64(terms-1) / float64(len(rows)-terms); explained > byChance {
-		fitted.signal = 1 - byChance/explained
+	for n, c := range model.chosen {
+		fitted.terms = append(fitted.terms, term{place(offered[c.offer].a), place(offered[c.offer].b), float32(weights[n])})
 	}
 	return fitted
 }
 
-// labelEffects returns the mean of y for each level, shrunk where rows are few.
-func labelEffects(c forest.Column, rows []int32, y []float64) []float32 {
-	const shrink = 10
-	sums, counts := make([]float32, len(c.Levels)), make([]float32, len(c.Levels))
-	for n, row := range rows {
-		sums[c.Ranks[row]] += float32(y[n])
-		counts[c.Ranks[row]]++
-	}
-	for level, count := range counts {
-		if sums[level] /= count + shrink; count < shrink/2 {
-			sums[level] = 0
-		}
-	}
-	return sums
+// evidenceNeeded returns the F statistic that a term needs, as one of so many candidates.
+//
+// A term that gets in by chance hands the training rows' noise on to the output, and
+// one that stays out is an effect lost. So chance has a budget: on average, it may
+// explain a hundredth of the variance, and one row's worth. A useless term explains
+// z² rows' worth, and the mean of z² where it exceeds a bar is P(χ²₃ > bar).
+func evidenceNeeded(candidates, rows int) float64 {
+	const least = 0.01 // keeps out a factor that the chosen ones add up to
+	budget := 1 + float64(rows)/100
+	return distuv.ChiSquared{K: 3}.Quantile(max(1-budget/float64(candidates), least))
 }
 
-// ridge regresses y on x, and returns the share of its variance that is explained too.
-func ridge(x *mat.Dense, y []float64) (weights []float32, explained float64) {
-	const penalty = 0.5
-	_, terms := x.Dims()
-	var gram mat.SymDense
-	gram.SymOuterK(1, x.T())
-	for k := range terms {
-		gram.SetSym(k, k, gram.At(k, k)+penalty)
-	}
-	var moments, solution mat.VecDense
-	moments.MulVec(x.T(), mat.NewVecDense(len(y), y))
-	var factors mat.Cholesky
-	weights = make([]float32, terms)
-	if factors.Factorize(&gram) && factors.SolveVecTo(&solution, &moments) == nil {
-		for k := range weights {
-			weights[k] = float32(solution.AtVec(k))
+// promisingProducts returns the products of two factors that go best with the residuals.
+// Their evidence is a score test with a robust variance, to which one row can add little.
+func (d *design) promisingProducts(residuals []float64, needed float64) (products []term) {
+	const most = 24
+	const slack = 0.3 // the test understates a product that the chosen terms partly explain
+	// Single precision is enough to rank them, and twice as quick.
+	n := len(residuals)
+	x, squares := make([]float32, len(d.x)*n), make([]float32, len(d.x)*n)
+	weighted, weightedSquares := make([]float32, n), make([]float32, n)
+	dot := func(a, b []float32) float64 { return float64(blas32.Implementation().Sdot(n, a, 1, b, 1)) }
+	for a := range d.x {
+		for i, v := range d.x[a] {
+			w := float32(v * residuals[i])
+			x[a*n+i], squares[a*n+i], weighted[i], weightedSquares[i] = float32(v), float32(v*v), w, w*w
 		}
-		var fit mat.VecDense
-		fit.MulVec(x, &solution)
-		explained = stat.RSquaredFrom(fit.RawVector().Data, y, nil)
+		for b := range a + 1 {
+			sum := dot(weighted, x[b*n:])
+			if evidence := sum * sum / dot(weightedSquares, squares[b*n:]); evidence > slack*needed {
+				products = append(products, term{uint8(1 + a), uint8(1 + b), float32(evidence)})
+			}
+		}
 	}
-	return weights, explained
+	slices.SortStableFunc(products, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
+	return products[:min(len(products), most)]
 }

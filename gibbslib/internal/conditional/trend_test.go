@@ -53,10 +53,10 @@ func TestDrawsFollowTheTrend(t *testing.T) {
 // Two draws for the same row agree as far as the row moves them. A regression on
 // noise explains its terms' share of the rows, and draws should follow little of that.
 func TestDrawsIgnoreATrendThatIsNoise(t *testing.T) {
-	const tables, rows, terms = 12, 160, 16
+	const tables, rows, terms = 48, 160, 16
 	r, agreement := newRandom(), 0.0
 	row := func() []float64 { return normals(r, terms+1) }
-	fresh := rowsOf(2000, row)
+	fresh := rowsOf(1000, row)
 	for range tables {
 		tab := tableOf(strings.Repeat("n", terms+1), rowsOf(rows, row))
 		d := fitDonors(t, tab, stump)
