@@ -63,7 +63,7 @@ func Impute(ctx context.Context, job Job, order Order) (*Imputation, error) {
 		return nil, err
 	}
 	// The output is the real table, so pools need hide no one, and can be small.
-	shape := conditional.Shape{Trees: min(max(20_000/t.table.Rows(), 3), 32), MinLeaf: 2, Evidence: 3, Share: 0.7}
+	shape := conditional.Shape{Trees: max(fillerTrees(t.table.Rows())/4, 2), MinLeaf: 2, Evidence: 3, Share: 0.6}
 	var shared []stage
 	next := func(ctx context.Context, seed uint64, bootstrap bool) ([]stage, error) {
 		filled, err := im.filledTable(ctx, shared, seed)
@@ -91,6 +91,7 @@ func Impute(ctx context.Context, job Job, order Order) (*Imputation, error) {
 		}
 		report(0, max(order.Draws, 1))
 	}
+	shape.Trees = fillerTrees(t.table.Rows())
 	return im.run(ctx, next, report)
 }
 
@@ -140,6 +141,9 @@ func newTeacher(ctx context.Context, job Job) (*teacher, error) {
 	return t, err
 }
 
+// fillerTrees is the size of the forests that a best guess comes from.
+func fillerTrees(rows int) int { return min(max(40_000/rows, 5), 64) }
+
 // fitFiller learns column j from the rows that have it, or from a bootstrap sample of them.
 func fitFiller(ctx context.Context, t *conditional.Table, j int, shape conditional.Shape, seed uint64, bootstrap bool) (*conditional.Filler, error) {
 	task := conditional.Task{Column: j, Predictors: othersThan(j, t.Scales), Rows: rowsWithValues(t.Scales[j]), Seed: random.Hash(seed, uint64(j))}
@@ -151,7 +155,7 @@ func fitFiller(ctx context.Context, t *conditional.Table, j int, shape condition
 		slices.Sort(sample)
 		// One chain a row has little use for many trees. A repeated row counts twice
 		// towards a leaf and a split, so both must ask for more.
-		task.Rows, shape.Trees = sample, max(shape.Trees/8, 1)
+		task.Rows, shape.Trees = sample, max(shape.Trees/16, 1)
 		shape.MinLeaf, shape.Evidence = 2*shape.MinLeaf, 2*shape.Evidence
 	}
 	return conditional.FitFiller(ctx, t, task, shape)

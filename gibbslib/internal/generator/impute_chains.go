@@ -41,8 +41,8 @@ type batch struct {
 	last      sweep.Sweep
 	structure *recode.Structure // whose rules the chains keep
 
-	free        []int // scratch memory, like the next
-	seen, shown []float64
+	free               []int // scratch memory, like the next
+	drawn, seen, shown []float64
 }
 
 // byPlace keys a row's random numbers by its place, so that equal rows draw independently.
@@ -109,10 +109,12 @@ func (im *imputer) sweepOf(stage stage, b *batch) (s sweep.Sweep) {
 		s = append(s, sweep.Where{Wanted: func(_ *sweep.Chains, i int32) bool { return im.prepare(b, i, j) }, Conditional: stage[j]})
 	}
 	return append(s, sweep.Each(func(c *sweep.Chains, i int32) {
-		if len(im.structure.Rules)+len(im.declared) > 0 {
-			im.mend(b, i, b.gaps[i])
-			for _, j := range b.gaps[i] {
-				im.table.Set(c, i, j, b.Row(i)[j])
+		row := b.Row(i)
+		b.drawn = append(b.drawn[:0], row...)
+		im.mend(b, i, b.gaps[i])
+		for _, j := range b.gaps[i] {
+			if row[j] != b.drawn[j] {
+				im.table.Set(c, i, j, row[j])
 			}
 		}
 	}))

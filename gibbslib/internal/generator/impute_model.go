@@ -9,7 +9,6 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
-	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -51,7 +50,7 @@ func (c *Completer) Impute(ctx context.Context, g Generator, learned, rows Job, 
 		return nil, err
 	}
 	shape := shapeFor(t.table.Rows(), len(t.table.Scales))
-	shape.Trees, shape.MinLeaf = min(max(20_000/t.table.Rows(), 3), 32), min(shape.MinLeaf, population.Crowd)
+	shape.Trees = fillerTrees(t.table.Rows())
 	fit := func(ctx context.Context, s stage, seed uint64, bootstrap bool) error {
 		return parallel.Each(ctx, len(im.drawn), func(k int) error {
 			j := im.drawn[k]
