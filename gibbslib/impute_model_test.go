@@ -128,7 +128,7 @@ func TestAModelHandsOutNoOnesValueOrIdentifier(t *testing.T) {
 func TestAModelKeepsItsDeclaredRulesInNewRows(t *testing.T) {
 	df, format := frameOf(madeUp("plan,hours", 600, func(r *rand.Rand) string {
 		if r.IntN(4) > 0 {
-			return fmt.Sprintf("full,%d", 20+r.IntN(40))
+			return fmt.Sprintf("full,%d", 5+r.IntN(55))
 		}
 		return fmt.Sprintf("trial,%d", 1+r.IntN(30))
 	}))

@@ -1,6 +1,7 @@
 package conditional
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -41,6 +42,21 @@ func FitFiller(ctx context.Context, t *Table, task Task, shape Shape) (*Filler, 
 	}
 	f.setLimits(own)
 	return f, nil
+}
+
+// Narrow returns the predictors that f makes use of, if they are too many for
+// trees to try them all. Another fit of the column is then spared the search.
+func (f *Filler) Narrow(predictors []int) []int {
+	const enough = 28
+	if len(predictors) <= enough {
+		return predictors
+	}
+	gains := f.Forest.Importance()
+	for _, j := range f.trend.partners() {
+		gains[j] = math.Inf(1)
+	}
+	predictors = slices.SortedStableFunc(slices.Values(predictors), func(a, b int) int { return cmp.Compare(gains[b], gains[a]) })
+	return predictors[:enough]
 }
 
 // setLimits lets values pass the column's range by as much again, unless it ends for a reason.

@@ -72,7 +72,12 @@ func Impute(ctx context.Context, job Job, order Order) (*Imputation, error) {
 		}
 		last := make(stage, len(job.Columns))
 		return append(slices.Clip(shared), last), parallel.Each(ctx, len(im.drawn), func(k int) (err error) {
-			last[im.drawn[k]], err = fitFiller(ctx, filled, im.drawn[k], shape, seed, bootstrap)
+			j := im.drawn[k]
+			predictors := othersThan(j, filled.Scales)
+			if bootstrap && len(shared) > 0 {
+				predictors = shared[len(shared)-1][j].Narrow(predictors)
+			}
+			last[j], err = fitFiller(ctx, filled, j, predictors, shape, seed, bootstrap)
 			return err
 		})
 	}
@@ -145,8 +150,8 @@ func newTeacher(ctx context.Context, job Job) (*teacher, error) {
 func fillerTrees(rows int) int { return min(max(40_000/rows, 5), 64) }
 
 // fitFiller learns column j from the rows that have it, or from a bootstrap sample of them.
-func fitFiller(ctx context.Context, t *conditional.Table, j int, shape conditional.Shape, seed uint64, bootstrap bool) (*conditional.Filler, error) {
-	task := conditional.Task{Column: j, Predictors: othersThan(j, t.Scales), Rows: rowsWithValues(t.Scales[j]), Seed: random.Hash(seed, uint64(j))}
+func fitFiller(ctx context.Context, t *conditional.Table, j int, predictors []int, shape conditional.Shape, seed uint64, bootstrap bool) (*conditional.Filler, error) {
+	task := conditional.Task{Column: j, Predictors: predictors, Rows: rowsWithValues(t.Scales[j]), Seed: random.Hash(seed, uint64(j))}
 	if bootstrap {
 		r, sample := random.Stream(task.Seed), make([]int32, len(task.Rows))
 		for k := range sample {

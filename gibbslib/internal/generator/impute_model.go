@@ -57,7 +57,7 @@ func (c *Completer) Impute(ctx context.Context, g Generator, learned, rows Job, 
 			if s[j] != nil {
 				return nil
 			}
-			filler, err := fitFiller(ctx, t.table, j, shape, seed, bootstrap)
+			filler, err := fitFiller(ctx, t.table, j, othersThan(j, t.table.Scales), shape, seed, bootstrap)
 			s[j] = filler
 			return err
 		})

@@ -76,17 +76,16 @@ func (b Blank) Describe(columns []table.Column) string {
 // FindBlanks returns, by column, where it is blank by design. ranked holds the
 // same columns, ranked.
 func FindBlanks(ctx context.Context, columns []table.Column, ranked []forest.Column) ([][]Blank, error) {
-	var gates []gate
 	var searches []*blankSearch
-	for j := range columns {
-		if len(ranked[j].Levels) == 1 {
-			continue
-		}
-		if columns[j].Kind != table.Identifier {
-			gates = append(gates, newGate(j, &columns[j], ranked[j]))
-		}
-		if math.IsNaN(ranked[j].Levels[0]) {
+	for j, c := range ranked {
+		if len(c.Levels) > 1 && math.IsNaN(c.Levels[0]) {
 			searches = append(searches, &blankSearch{target: j, values: columns[j].Values})
+		}
+	}
+	var gates []gate
+	for j, c := range ranked {
+		if len(searches) > 0 && len(c.Levels) > 1 && columns[j].Kind != table.Identifier {
+			gates = append(gates, newGate(j, &columns[j], c))
 		}
 	}
 	err := parallel.Each(ctx, len(searches), func(k int) error {
