@@ -97,7 +97,9 @@ func (e *Endings) classify(heaps []lattice, whole lattice, marks []mark) {
 			add(l, own)
 		}
 	}
-	if !isCrowd(marks) {
+	// What narrow heaps leave of several wider ones does not add up to a crowd on none.
+	onHeap := func(m mark) bool { return slices.ContainsFunc(heaps, func(l lattice) bool { return l.has(m.ticks) }) }
+	if len(e.classes) > 0 && !isCrowd(slices.DeleteFunc(slices.Clone(marks), onHeap)) {
 		marks = nil
 	}
 	// Package recode does not split monthly dates into weeks, so the others keep their weekday here.
@@ -150,7 +152,7 @@ func (e *Endings) finestStep(grid Grid) float64 {
 	return finest
 }
 
-// Monthly reports whether dates heap on some day of the month. Like Allows, it takes a nil receiver.
+// Monthly reports whether dates heap on some day of the month. Like the next two, it takes a nil receiver.
 func (e *Endings) Monthly() bool { return e != nil && e.classes[0].day != noDay }
 
 // Complete reports whether all values but a few lie on heaps.
