@@ -2,6 +2,7 @@ package recode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 )
@@ -16,6 +17,9 @@ func (s *Structure) Loosened() *Structure {
 		for _, rule := range orders {
 			wide := *rule
 			wide.Least, wide.Most = min(rule.Least, s.grids[rule.Target].Step), math.Inf(1)
+			if slices.ContainsFunc(s.equations[rule.Target], func(e *rules.Rule) bool { return slices.Contains(e.Columns(), rule.Sources[0]) }) {
+				wide.Least = min(rule.Least, 0) // a total exceeds its part only until the other part is 0
+			}
 			loose.orders[j] = append(loose.orders[j], &wide)
 		}
 	}

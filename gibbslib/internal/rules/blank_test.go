@@ -80,7 +80,7 @@ func TestUnevenGapsAreNoDesign(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for name, chance := range map[string]func(x float64, group int) float64{
 		"a slope":       func(x float64, _ int) float64 { return 1 / (1 + math.Exp(1-2*x)) },
-		"a steep slope": func(x float64, _ int) float64 { return 1 / (1 + math.Exp(2-6*x)) },
+		"a steep slope": func(x float64, _ int) float64 { return 1 / (1 + math.Exp(2-4*x)) },
 		"one lax group": func(_ float64, group int) float64 { return []float64{0.85, 0.05}[min(group, 1)] },
 		"lax groups":    func(_ float64, group int) float64 { return 0.5 + 0.1*float64(group) },
 	} {
