@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 
@@ -55,6 +57,9 @@ func (m *Model) impute(ctx context.Context, df dataframe.DataFrame, draws int, o
 		return nil, errModelKinds
 	}
 	columns, absent, err := frame.NewRows(m.columns, df, opts.Format)
+	if cell, ok := errors.AsType[*CellError](err); ok && errors.Is(err, ErrMixedColumn) { // no option settles it
+		cell.Err = fmt.Errorf("%s, as the model's values are", strings.TrimSuffix(cell.Err.Error(), ": "+ErrMixedColumn.Error()))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -63,16 +68,19 @@ func (m *Model) impute(ctx context.Context, df dataframe.DataFrame, draws int, o
 	if err != nil {
 		return nil, fmt.Errorf("in the model, %w", err)
 	}
-	var notes []string
+	var notes, lacking []string
 	for j, name := range names {
 		switch {
 		case absent[j] && slices.Contains(order.Columns, j):
 			return nil, fmt.Errorf("column %q is not in the table: add it, empty, to have it filled", name)
 		case absent[j] && m.columns[j].Kind != Identifier:
-			notes = append(notes, fmt.Sprintf("column %q: not in the table, and taken as unknown", name))
+			lacking = append(lacking, strconv.Quote(name))
 		case len(columns[j].Labels) > len(m.columns[j].Labels):
 			notes = append(notes, fmt.Sprintf("column %q: labels that the model lacks, such as %q, are kept and taken as unknown", name, columns[j].Labels[len(m.columns[j].Labels)]))
 		}
+	}
+	if len(lacking) > 0 {
+		notes = append(notes, "not in the table, and taken as unknown: "+strings.Join(lacking, ", "))
 	}
 	for _, name := range df.Names() {
 		if !slices.Contains(names, name) {

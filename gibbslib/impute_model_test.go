@@ -72,7 +72,12 @@ func TestAModelReadsOneRowAsItReadItsTable(t *testing.T) {
 		}
 	}
 	_, notes := completed(t, m, "note;zip;kg\nnew;99999;\n")
-	wantNotes(t, notes, `"note": not in the model`, `"grams": not in the table`, `such as "99999"`)
+	wantNotes(t, notes, `"note": not in the model`, `unknown: "start", "end", "grams"`, `such as "99999"`)
+	for text, rows := range map[string]int{"kg;grams\n;\n": 1, "kg;grams\n;\n;900\n;\n": 2} {
+		if filled, _ := completed(t, m, text); strings.Count(filled, ",") != rows {
+			t.Errorf("%q became %q", text, filled)
+		}
+	}
 	if _, _, err := m.ReadCSV(strings.NewReader("01/02/2023;;1,234;;\n"), gibbslib.ReadOptions{}); !errors.Is(err, gibbslib.ErrHeader) {
 		t.Errorf("a row without a header gave %v", err)
 	}

@@ -38,6 +38,16 @@ func ReadLike(r io.Reader, opts Options, known []table.Column, noHeader bool) (d
 	return df, t.format, df.Err
 }
 
+// keepEmptyRows takes rows of bare separators for data again, apart from any that
+// trail after other rows, and reports whether the file has no other rows.
+func (g *grid) keepEmptyRows() (only bool) {
+	only = len(g.lines) == 0
+	for len(g.empty) > 0 && (only || g.empty[0] < len(g.lines)) {
+		g.lines, g.empty = slices.Insert(g.lines, g.empty[0], 0), g.empty[1:]
+	}
+	return only
+}
+
 func readLike(r io.Reader, opts Options, names []string, noHeader bool) (*file, error) {
 	f := opts.Format
 	if opts.Header && f.NoHeader {
@@ -48,6 +58,9 @@ func readLike(r io.Reader, opts Options, names []string, noHeader bool) (*file, 
 	}
 	f.NoHeader = f.NoHeader || noHeader && !opts.Header
 	t, err := readText(r, f, true)
+	if t != nil && len(t.empty) > 0 && t.keepEmptyRows() {
+		err = nil // it was that there are no rows
+	}
 	isKnown := func(name string) bool { return slices.Contains(names, name) }
 	switch {
 	case t != nil && len(t.names) > 0 && !f.NoHeader && !slices.ContainsFunc(t.names, isKnown):
