@@ -3,6 +3,7 @@ package conditional
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -57,7 +58,7 @@ func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors
 	}
 	score := func(row int32) float32 { return scores[own.Ranked.Ranks[row]] }
 	design := t.newDesign(score, rows, task.Predictors)
-	d.trend = design.fit(score, true)
+	d.trend = design.fitTrend(score)
 	trends := make([]int32, t.Rows())
 	for _, i := range task.Rows {
 		trends[i] = d.trend.at(t.Levels(i))
@@ -74,13 +75,11 @@ func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors
 	}
 	switch {
 	case mostlyBody:
-		d.leans = []lean{design.leanTo(own.spread(trends, design.rows))}
+		d.leans = design.leansTo(own.spread(trends, design.rows))
 	case own.Ordered() || len(own.Count) == 2:
 		d.leans = []lean{{trait: own.exactScore(), trend: d.trend}}
 	default:
-		for _, class := range own.commonClasses() {
-			d.leans = append(d.leans, design.leanTo(class))
-		}
+		d.leans = design.leansTo(own.commonClasses()...)
 	}
 	d.fitRates(task.Rows)
 	return d, nil
@@ -155,20 +154,23 @@ func (d *Donors) gather(rows, trends []int32) error {
 
 func (d *Donors) pool(leaf int32) []int32 { return d.donors[d.starts[leaf]:d.starts[leaf+1]] }
 
-// enoughLeaves returns how many leaves, from the first on, are enough to fix a few numbers.
-func (d *Donors) enoughLeaves() int32 {
-	const donors = 1 << 15
-	leaves, _ := slices.BinarySearch(d.starts[:len(d.starts)-1], int32(max(donors, d.table.Rows())))
-	return int32(leaves)
+// someLeaves yields an even sample of the leaves, whose pools hold up to about so many donors.
+func (d *Donors) someLeaves(donors int) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for leaf := 0; leaf < len(d.starts)-1 && yield(int32(leaf)); {
+			leaf += 1 + len(d.donors)/donors
+		}
+	}
 }
 
 // fitSlope regresses the column's normal score on the trend within pools. That
 // is the part of the trend which the trees have left over.
 func (d *Donors) fitSlope(trends []int32) {
 	const steepest = 1.2 * 2 * trendReach / trendLevels // a little over the trend's own slope
+	const enough = 1 << 15                              // donors to fix one number
 	own := d.table.Scales[d.column]
 	var xx, xy float64
-	for leaf := range d.enoughLeaves() {
+	for leaf := range d.someLeaves(enough) {
 		var n, sumX, sumY float64
 		for _, row := range d.pool(leaf) {
 			if level := own.Ranked.Ranks[row]; own.InBody(level) {

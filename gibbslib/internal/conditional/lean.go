@@ -44,8 +44,19 @@ func (d *Donors) leanFrom(c *sweep.Chains, i int32, pool []int32, k int) int {
 	return k
 }
 
-// leanTo returns a lean whose rate is not yet set.
-func (d *design) leanTo(t trait) lean { return lean{trait: t, trend: d.fit(t, false)} }
+// leansTo returns leans whose rates are not yet set. Their trends have no products,
+// and each a part of the budget for chance, as the column's own trend has spent it once.
+func (d *design) leansTo(traits ...trait) (leans []lean) {
+	const parts = 4
+	if len(d.factors) == 0 {
+		return nil
+	}
+	for _, t := range traits {
+		model, offered := d.regress(t, evidenceNeeded(parts*d.tried, len(d.rows)))
+		leans = append(leans, lean{trait: t, trend: d.trendOf(model, offered)})
+	}
+	return leans
+}
 
 // center sets the centers, and returns the trend by training row.
 func (l *lean) center(d *Donors, rows []int32) []float32 {
@@ -67,6 +78,7 @@ func (l *lean) center(d *Donors, rows []int32) []float32 {
 // fitRates sets the leans so that together they give each trait the covariance
 // with its trend that it has within the pools. That is one linear equation a lean.
 func (d *Donors) fitRates(rows []int32) {
+	const enough = 1 << 13 // donors
 	d.leans = slices.DeleteFunc(d.leans, func(l lean) bool { return len(l.trend.terms) == 0 })
 	n := len(d.leans)
 	if n == 0 {
@@ -78,7 +90,7 @@ func (d *Donors) fitRates(rows []int32) {
 	}
 	lost, byRate := make([]float64, n), make([]float64, n*n)
 	xs, ys := make([][]float64, n), make([][]float64, n) // by lean: a pool's trends and traits, less their means
-	for leaf := range d.enoughLeaves() {
+	for leaf := range d.someLeaves(enough) {
 		pool := d.pool(leaf)
 		for k, l := range d.leans {
 			xs[k], ys[k] = xs[k][:0], ys[k][:0]

@@ -48,7 +48,7 @@ func (s *Scale) exactScore() trait {
 
 // commonClasses returns the traits of a label: whether it is each of its commonest classes.
 func (s *Scale) commonClasses() (traits []trait) {
-	const most = 6
+	const most = 4
 	classes := random.Sequence(len(s.Count))
 	slices.SortStableFunc(classes, func(a, b int32) int { return cmp.Compare(s.Count[b], s.Count[a]) })
 	for _, class := range classes[:min(len(classes), most)] {

@@ -63,27 +63,35 @@ func (t *trend) partners() (columns []int) {
 	return columns
 }
 
-// fit regresses a target on the terms that there is evidence
-// for. A term that gets in keeps its whole weight: an analyst would see any shrinking.
-func (d *design) fit(target trait, withProducts bool) trend {
+// fitTrend regresses a target on the terms that there is evidence for. A term
+// that gets in keeps its whole weight: an analyst would see any shrinking.
+func (d *design) fitTrend(target trait) trend {
 	if len(d.factors) == 0 {
 		return trend{}
 	}
-	model := newStepwise(valuesOf(target, d.rows))
-	var offered []term
-	needed := evidenceNeeded(d.tried, len(d.rows))
+	model, offered := d.regress(target, evidenceNeeded(d.tried, len(d.rows)))
+	needed := evidenceNeeded(len(d.x)*(len(d.x)+1)/2, len(d.rows))
+	for _, p := range d.promisingProducts(model.residuals(), needed) {
+		model.offer(floats.MulTo(make([]float64, len(d.rows)), d.x[p.a-1], d.x[p.b-1]), needed)
+		offered = append(offered, p)
+	}
+	model.grow()
+	return d.trendOf(model, offered)
+}
+
+// regress fits a target on the factors alone, and returns the terms that it offered too.
+func (d *design) regress(target trait, needed float64) (model *stepwise, offered []term) {
+	model = newStepwise(valuesOf(target, d.rows))
 	for k, x := range d.x {
 		model.offer(x, needed)
 		offered = append(offered, term{a: uint8(1 + k)})
 	}
-	if model.grow(); withProducts {
-		needed = evidenceNeeded(len(d.x)*(len(d.x)+1)/2, len(d.rows))
-		for _, p := range d.promisingProducts(model.residuals(), needed) {
-			model.offer(floats.MulTo(make([]float64, len(d.rows)), d.x[p.a-1], d.x[p.b-1]), needed)
-			offered = append(offered, p)
-		}
-		model.grow()
-	}
+	model.grow()
+	return model, offered
+}
+
+// trendOf solves a model of the offered terms.
+func (d *design) trendOf(model *stepwise, offered []term) trend {
 	intercept, weights := model.solve()
 	fitted, places := trend{intercept: float32(intercept)}, map[uint8]uint8{0: 0}
 	place := func(k uint8) uint8 { // among the factors that are used
