@@ -162,8 +162,10 @@ func shapeFor(rows, columns int) conditional.Shape {
 	const mostRows, mostCells = 160_000, 2_000_000 // in all trees together
 	trees := min(mostRows, mostCells/columns) / rows
 	room := max(columns-2, 1)
+	// In a small table the trends learn from every row, and tell more of each. Coarser trees make up for that.
+	evidence := 4 + min(4000/float64(rows), 2)
 	return conditional.Shape{
-		Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: 4, Share: 0.5,
+		Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: evidence, Share: 0.5,
 		Rivals: min(2+room*room, 32), // with few columns, a row has less room to be far from its donor
 	}
 }
