@@ -27,7 +27,7 @@ LINTERS := .tools/linters/installed
 PEERS := .tools/peers/installed
 NODE_TOOLS := .tools/node/installed
 
-.PHONY: help lab test test-go test-notebooks test-browser notebooks bench lint lint-docker cross-compile setup clean
+.PHONY: help lab test test-go test-notebooks test-browser notebooks bench conclusions lint lint-docker cross-compile setup clean
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -69,6 +69,10 @@ bench: $(PEERS) ## Time us beside Python's libraries; takes TABLES="a.csv b.csv"
 	@go build -o .tools/bench/ ./cmd/gibbs
 	@go run tools/bench/main.go -gibbs .tools/bench/gibbs -python .tools/peers/bin/python \
 		-only "$(ONLY)" -scale $(or $(SCALE),1) $(TABLES)
+
+conclusions: $(PEERS) ## Compare an analyst's models on real and synthetic tables; takes TABLES="a.csv b.csv"
+	@go build -o .tools/bench/ ./cmd/gibbs
+	@.tools/peers/bin/python tools/bench/conclusions.py .tools/bench/gibbs $(TABLES)
 
 lint: $(JUPYTER) $(LINTERS) ## Check the Go and the Python
 	go vet ./...
