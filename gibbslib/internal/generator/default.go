@@ -22,6 +22,8 @@ type Default struct {
 	lawful    *lawful
 	scales    []*conditional.Scale // of the lawful table's own columns
 	structure *recode.Structure
+	found     []*rules.Rule // the structure's, and those that the pilot gave up
+	givenUp   []int         // the places of the latter
 	guard     *guard
 	whole     *sampler // learned from all rows, for requests without conditions
 	held      sync.Map // what heldColumns found, by the number of sweeps
@@ -47,6 +49,7 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 		return nil, err
 	}
 	d.structure = recode.NewStructure(job.Columns, rankedOf(scales), found, population.FewestCodeRows)
+	d.found = d.structure.Rules
 	d.guard = newGuard(d.structure, lawful.telling(scales, d.structure.Derived))
 	err = parallel.Each(ctx, len(scales), func(j int) error {
 		var keyRows int32
@@ -68,12 +71,17 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 		}
 		return d, d.fitUntilTrue(ctx, job.Progress)
 	}
-	if slices.ContainsFunc(job.Done.First, func(j int) bool { return j < 0 || j >= len(scales) }) {
-		return nil, errors.New("its columns do not match the table")
+	if !allBelow(job.Done.First, len(scales)) || !allBelow(job.Done.GivenUp, len(d.found)) {
+		return nil, errors.New("its columns or rules do not match the table")
 	}
+	d.giveUp(job.Done.GivenUp)
 	d.guard.tolerance, d.guard.crowded = job.Done.Tolerance, job.Done.Crowded
 	d.whole, err = d.newSampler(ctx, lesson{first: job.Done.First, done: job.Done})
 	return d, err
+}
+
+func allBelow(places []int, n int) bool {
+	return !slices.ContainsFunc(places, func(k int) bool { return k < 0 || k >= n })
 }
 
 // tooFew reports whether a column of numbers or dates is all gaps but for a row or
@@ -96,6 +104,13 @@ func (d *Default) Notes() (notes []string) {
 	for _, line := range rules.Summarise(d.structure.Rules, d.structure.Columns) {
 		notes = append(notes, "rule kept: "+line)
 	}
+	var givenUp []*rules.Rule
+	for _, k := range d.givenUp {
+		givenUp = append(givenUp, d.found[k])
+	}
+	for _, line := range rules.Summarise(givenUp, d.structure.Columns) {
+		notes = append(notes, "rule kept only roughly, as it would bend a column: "+line)
+	}
 	return notes
 }
 
@@ -108,7 +123,7 @@ func countValues(n int) string {
 
 // Work implements Generator.
 func (d *Default) Work() Work {
-	return Work{Revision: Revision, Trees: encodeAll(d.whole.openingForests, false), First: d.whole.first, Tolerance: d.guard.tolerance, Crowded: d.guard.crowded}
+	return Work{Revision: Revision, Trees: encodeAll(d.whole.openingForests, false), First: d.whole.first, GivenUp: d.givenUp, Tolerance: d.guard.tolerance, Crowded: d.guard.crowded}
 }
 
 func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
@@ -149,7 +164,7 @@ func (d *Default) planOf(s *sampler, r Request) *plan {
 				return true
 			}
 		}
-		return !p.rules.Hold(row) || !d.structure.Holds(row) || d.guard.stops(c, i)
+		return !p.rules.Hold(row) || !s.structure.Holds(row) || d.guard.stops(c, i)
 	}
 	for k, step := range s.recoding.Steps {
 		if slices.Contains(s.first, step.Column) {

@@ -48,6 +48,7 @@ type Work struct {
 	Revision  int
 	Trees     [][]byte // each conditional's forest, encoded
 	First     []int    // the columns that the pilot moved to the front
+	GivenUp   []int    // the places of the rules that it gave up
 	Tolerance float64  // the guard's, like the next
 	Crowded   bool
 }

@@ -95,6 +95,7 @@ func (d *Default) lessonGiven(conditions []string, whole *sampler) (lesson, erro
 		return lesson{}, err
 	}
 	l := lesson{limits: limits, allowed: make([][]float64, len(limits)), peers: d.choosePeers(limits)}
+	l.unseen = countMeeting(d.lawful.columns, limits) == 0
 	var ranges []int
 	for j, limit := range limits {
 		s := d.scales[j]

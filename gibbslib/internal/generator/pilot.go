@@ -5,12 +5,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
 // fitUntilTrue fits the conditionals and checks a pilot sample against the
 // table. A column that has drifted is moved to the front, where it is drawn from
-// its own distribution and the others must follow it.
+// its own distribution and the others must follow it. If that is not enough, the
+// rules that bend it are given up.
 func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total int)) (err error) {
 	const mostRepairs = 8
 	for l := (lesson{progress: progress}); ; l.progress = nil {
@@ -18,15 +20,52 @@ func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total in
 			return err
 		}
 		drifts, err := d.check(ctx)
-		if len(drifts) == 0 {
+		if len(drifts) == 0 && !errors.Is(err, errRigid) {
 			return err
 		}
-		k := slices.IndexFunc(drifts, func(f drift) bool { return !slices.Contains(l.first, f.column) })
-		if k < 0 || len(l.first) == mostRepairs {
+		k := slices.IndexFunc(drifts, func(f drift) bool {
+			return !slices.Contains(l.first, f.column) && d.structure.CanLead(append(slices.Clip(l.first), f.column))
+		})
+		switch {
+		case k >= 0 && len(l.first) < mostRepairs:
+			l.first = append(l.first, drifts[k].column)
+		case d.giveUp(d.blame(drifts)):
+			l.first = nil
+		case err != nil:
+			return err
+		default:
 			return drifts[0]
 		}
-		l.first = append(l.first, drifts[k].column)
 	}
+}
+
+// blame lists the found rules to give up, by their places: first those on a column
+// that has drifted, and the next time all that a draw can be refused for.
+func (d *Default) blame(drifts []drift) []int {
+	var near, all []int
+	for k, rule := range d.found {
+		if rule.Kind != rules.Equation && rule.Kind != rules.Apart && rule.Always() || slices.Contains(d.givenUp, k) {
+			continue
+		}
+		all = append(all, k)
+		if slices.ContainsFunc(drifts, func(f drift) bool { return slices.Contains(rule.Columns(), f.column) }) {
+			near = append(near, k)
+		}
+	}
+	if len(near) > 0 && len(d.givenUp) == 0 {
+		return near
+	}
+	return all
+}
+
+// giveUp reports whether there were any rules to drop.
+func (d *Default) giveUp(places []int) bool {
+	dropped := map[*rules.Rule]bool{}
+	for _, k := range places {
+		dropped[d.found[k]] = true
+	}
+	d.givenUp, d.structure = append(d.givenUp, places...), d.structure.Without(func(rule *rules.Rule) bool { return dropped[rule] })
+	return len(places) > 0
 }
 
 // check returns a pilot's drifts. The guard may be their cause: in a designed

@@ -11,6 +11,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/recode"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
@@ -21,6 +22,7 @@ type lesson struct {
 	peers   []bool      // by row: whether to learn from it; nil means all
 	limits  []limit     // by column, or nil
 	allowed [][]float64 // by column: some values within its limit
+	unseen  bool        // no real row meets the limits, so values that never met may have to
 
 	done     *Work
 	progress func(done, total int)
@@ -29,10 +31,11 @@ type lesson struct {
 // A sampler is the default method's conditionals for one recoding of the table.
 type sampler struct {
 	lesson
-	seed     uint64
-	rows     int // that it learned from
-	recoding *recode.Recoding
-	table    *conditional.Table
+	seed      uint64
+	rows      int // that it learned from
+	structure *recode.Structure
+	recoding  *recode.Recoding
+	table     *conditional.Table
 
 	// opening builds a chain: each column is drawn given those before it.
 	opening        sweep.Sweep
@@ -50,7 +53,11 @@ func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
 			reaches[j] = [2]float64{low, high}
 		}
 	}
-	s := &sampler{lesson: l, seed: d.seed, recoding: d.structure.Within(reaches).Recode(l.first, l.pinned...)}
+	s := &sampler{lesson: l, seed: d.seed, structure: d.structure}
+	if l.unseen {
+		s.structure = d.structure.Without(func(rule *rules.Rule) bool { return rule.Kind == rules.Apart })
+	}
+	s.recoding = s.structure.Within(reaches).Recode(l.first, l.pinned...)
 	hidden, err := newScales(ctx, s.recoding.Columns[len(d.scales):])
 	if err != nil {
 		return nil, err
@@ -85,7 +92,7 @@ func (s *sampler) amongPeers(rows []int32) []int32 {
 
 // fit returns a conditional for each step: its draws, and then its decoding.
 func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, done *Work, progress func(done, total int)) (sweep.Sweep, []*forest.Forest, error) {
-	const mostDraws, redraws = 3, 4 // in a step
+	const mostDraws = 3 // in a step
 	steps := s.recoding.Steps
 	all, forests := make(sweep.Sweep, len(steps)), make([]*forest.Forest, mostDraws*len(steps))
 	err := eachReported(ctx, len(steps), progress, func(job int) error {
@@ -105,8 +112,7 @@ func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, 
 			all[k] = append(parts, s.decoder(step))
 		}
 		if step.Choosy() {
-			again := sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return step.Clashes(c.Row(i)) }, Conditional: all[k]}
-			all[k] = sweep.Sweep{all[k], sweep.Repeat{Times: redraws, Where: again}}
+			all[k] = s.keepApart(step, all[k])
 		}
 		return nil
 	})
@@ -114,7 +120,7 @@ func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, 
 }
 
 func (s *sampler) fitDraw(ctx context.Context, task conditional.Task, draw recode.Draw) (part sweep.Conditional, grown *forest.Forest, err error) {
-	j, own := task.Column, s.table.Scales[task.Column]
+	own := s.table.Scales[task.Column]
 	if slices.ContainsFunc(task.Rows, func(i int32) bool { return own.Ranked.Ranks[i] != own.Ranked.Ranks[task.Rows[0]] }) {
 		donors, err := conditional.FitDonors(ctx, s.table, task, shapeFor(len(task.Rows), len(s.table.Scales)))
 		if err != nil {
@@ -122,27 +128,55 @@ func (s *sampler) fitDraw(ctx context.Context, task conditional.Task, draw recod
 		}
 		part, grown = conditional.Dealt{Donors: donors}, donors.Forest
 	} else {
-		// With nothing to learn, any row that needed the draw will do, or else any row.
-		rows := task.Rows
-		if len(rows) == 0 {
-			rows = draw.Rows
-		}
-		part = sweep.Each(func(c *sweep.Chains, i int32) {
-			r := &c.Streams[i]
-			row := int32(r.Below(s.table.Rows()))
-			if len(rows) > 0 {
-				row = rows[r.Below(len(rows))]
-			}
-			s.table.Set(c, i, j, own.Fresh(row, r))
-		})
+		part = s.likeAnyRow(draw)
 	}
+	return s.confine(draw, part), grown, nil
+}
+
+// likeAnyRow draws a cell without regard to the others: from any peer that needed
+// the draw, or else any row that did, or else any row.
+func (s *sampler) likeAnyRow(draw recode.Draw) sweep.Conditional {
+	own, rows := s.table.Scales[draw.Column], s.amongPeers(draw.Rows)
+	if len(rows) == 0 {
+		rows = draw.Rows
+	}
+	return sweep.Each(func(c *sweep.Chains, i int32) {
+		r := &c.Streams[i]
+		row := int32(r.Below(s.table.Rows()))
+		if len(rows) > 0 {
+			row = rows[r.Below(len(rows))]
+		}
+		s.table.Set(c, i, draw.Column, own.Fresh(row, r))
+	})
+}
+
+// keepApart draws a step's cell again while it has a value that never meets an earlier
+// one. If the forest keeps offering such values, any other row's will do.
+func (s *sampler) keepApart(step *recode.Step, learned sweep.Conditional) sweep.Conditional {
+	const byForest, byAnyRow = 4, 100
+	var plain sweep.Sweep
+	for _, draw := range step.Draws {
+		plain = append(plain, s.confine(draw, s.likeAnyRow(draw)))
+	}
+	if !step.Plain() {
+		plain = append(plain, s.decoder(step))
+	}
+	while := func(times int, draw sweep.Conditional) sweep.Repeat {
+		return sweep.Repeat{Times: times, Where: sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return step.Clashes(c.Row(i)) }, Conditional: draw}}
+	}
+	return sweep.Sweep{learned, while(byForest, learned), while(byAnyRow, plain)}
+}
+
+// confine keeps a draw within its column's limit, and to the chains that want it.
+func (s *sampler) confine(draw recode.Draw, part sweep.Conditional) sweep.Conditional {
+	j := draw.Column
 	if j < len(s.limits) {
 		part = s.limits[j].restrict(s.table, j, part, s.allowed[j])
 	}
 	if draw.Wanted != nil {
 		part = sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return draw.Wanted(c.Row(i)) }, Conditional: part}
 	}
-	return part, grown, nil
+	return part
 }
 
 func (s *sampler) decoder(step *recode.Step) sweep.Conditional {

@@ -52,6 +52,7 @@ type Work struct {
 	Revision  int
 	Trees     [][]byte
 	First     []int
+	GivenUp   []int `cbor:",omitempty"` // since version 3
 	Tolerance float64
 	Crowded   bool
 }

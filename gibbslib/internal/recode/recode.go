@@ -86,6 +86,10 @@ func (s *Step) Decode(row []float64, r *random.Stream) {
 		return
 	case applies && s.remainder != none:
 		row[j] = s.Columns[j].Round(base + row[s.remainder])
+		// The remainder of a larger result may be more than this one's rounding.
+		if e, ok := s.formula.(solution); ok && !e.Balances(row) {
+			row[j] = base
+		}
 	case applies:
 		row[j] = s.Columns[j].Round(base)
 	}

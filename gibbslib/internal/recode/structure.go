@@ -96,6 +96,27 @@ func (s *Structure) Within(ranges map[int][2]float64) *Structure {
 	return &narrow
 }
 
+// Without returns the structure less some of its rules, which may not be lookups.
+func (s *Structure) Without(dropped func(*rules.Rule) bool) *Structure {
+	less := *s
+	less.Rules = slices.DeleteFunc(slices.Clone(s.Rules), dropped)
+	for _, byColumn := range []*[][]*rules.Rule{&less.orders, &less.equations, &less.apart} {
+		*byColumn = slices.Clone(*byColumn)
+		for j, some := range *byColumn {
+			(*byColumn)[j] = slices.DeleteFunc(slices.Clone(some), dropped)
+		}
+	}
+	return &less
+}
+
+// CanLead reports whether each equation that binds still has a column to give, if these are drawn first.
+func (s *Structure) CanLead(first []int) bool {
+	c := s.newChoice(first, s.Rules)
+	return !slices.ContainsFunc(s.Rules, func(rule *rules.Rule) bool {
+		return rule.Kind == rules.Equation && !c.solve(rule) && (rule.Always() || rule.When != nil)
+	})
+}
+
 // levels returns column j's distinct values, without the missing one.
 func (s *Structure) levels(j int) []float64 {
 	levels := s.ranked[j].Levels
