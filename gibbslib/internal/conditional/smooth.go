@@ -88,7 +88,8 @@ func (s *Scale) InBody(level int32) bool { return s.exact[level] == population.I
 
 // IsExact reports whether a value, whose nearest level is given, is a label, a spike or missing.
 func (s *Scale) IsExact(v float64, level int32) bool {
-	return level < s.First || !s.InBody(level) && v == s.Ranked.Levels[level]
+	const noise = 1e-12 // a formula's last digits are not the table's
+	return level < s.First || !s.InBody(level) && math.Abs(v-s.Ranked.Levels[level]) <= noise*math.Abs(v)
 }
 
 // Fresh returns a value of the population that stands for a training row.

@@ -43,8 +43,13 @@ func (s *Step) given(row []float64) (float64, bool) {
 	least, most := s.grids[s.Column].Range()
 	switch {
 	case side >= firstCase:
-		v := s.cases[side-firstCase].at(row)
-		return v, finite(v)
+		c := s.cases[side-firstCase]
+		v := c.at(row)
+		if c.Binds(row) || c.Mostly() {
+			return v, finite(v)
+		}
+		low, high := s.window(row, inside)
+		return v, v >= low-noise(least, most) && v <= high+noise(least, most)
 	case side != onLow && side != onHigh:
 		return 0, false
 	}

@@ -29,7 +29,6 @@ type budget struct {
 }
 
 func (s *Structure) bind(j int, known func(int) bool) binding {
-	const rarely = 0.1
 	b := s.bindOrders(j, known)
 	if j >= len(s.orders) { // hidden, and in no rule
 		return b
@@ -41,7 +40,7 @@ func (s *Structure) bind(j int, known func(int) bool) binding {
 				e.later = append(e.later, s.bindOrders(f, known))
 			}
 		}
-		if rule.Broken < rarely && (len(e.later) == 1 || len(e.later) > 1 && rule.Linear()) {
+		if rule.Mostly() && (len(e.later) == 1 || len(e.later) > 1 && rule.Linear()) {
 			b.budgets = append(b.budgets, e)
 		}
 	}

@@ -240,7 +240,7 @@ func (f *finder) withoutRepeats(found []*Rule) []*Rule {
 	tied := map[tie]bool{}
 	return slices.DeleteFunc(found, func(r *Rule) bool {
 		known := func(other *Rule) bool {
-			return other.Broken < 0.1 && slices.Contains(r.Columns(), other.Target) && within(r, other)
+			return other.Mostly() && slices.Contains(r.Columns(), other.Target) && within(r, other)
 		}
 		if slices.ContainsFunc(accepted, known) {
 			return true

@@ -54,6 +54,9 @@ func (r *Rule) Columns() []int { return append(r.Sources[:len(r.Sources):len(r.S
 // Always reports whether every new row must keep the rule.
 func (r *Rule) Always() bool { return r.Broken == 0 }
 
+// Mostly reports whether at least nine rows in ten keep the rule.
+func (r *Rule) Mostly() bool { return r.Broken <= 0.1 }
+
 // Binds reports whether this row must keep the rule.
 func (r *Rule) Binds(row []float64) bool {
 	for _, c := range r.When {

@@ -68,7 +68,7 @@ func follows(order *Rule, all []*Rule) bool {
 	}
 	return slices.ContainsFunc(all, func(r *Rule) bool {
 		if r.Kind == Equation {
-			return r.Broken < 0.1 && slices.Contains(r.Columns(), low) && slices.Contains(r.Columns(), high)
+			return r.Mostly() && slices.Contains(r.Columns(), low) && slices.Contains(r.Columns(), high)
 		}
 		return r.Kind == Order && r.Telling && r.Sources[0] == low && r.Target != high && r.Broken <= order.Broken && isOrder(r.Target, high)
 	})

@@ -16,7 +16,7 @@ type Condition struct {
 func (f *finder) conditions(r *Rule) []Condition {
 	const enough, leads = 8000, 3
 	t := f.tally(r, f.rows[:min(len(f.rows), enough)])
-	columns := slices.DeleteFunc(slices.Clone(f.varied), func(j int) bool { return j == r.Target })
+	columns := slices.DeleteFunc(slices.Clone(f.varied), func(j int) bool { return slices.Contains(r.Columns(), j) })
 	best, most, likely := f.safeClasses(t, columns)
 	for _, first := range likely[:min(len(likely), leads)] {
 		outside := func(i int) bool { return !first.Met[first.Of(f.columns[first.Column].Values[i])] }
