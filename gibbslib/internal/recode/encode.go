@@ -186,7 +186,7 @@ func (e *encoder) addRemainder(s *Step, d Draw) {
 		varies = varies || remainders[i] != 0
 	})
 	if varies {
-		s.remainder = e.hide(s.Column, remainders)
+		s.remainder, s.endings = e.hide(s.Column, remainders), e.structure.correctionOf(s, remainders, d.Rows)
 		d.Column = s.remainder
 		s.hidden, s.Draws = append(s.hidden, s.remainder), append(s.Draws, d)
 	}

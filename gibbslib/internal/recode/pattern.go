@@ -115,3 +115,25 @@ func (p *pattern) toOpenDay(v, low, high float64, r *random.Stream) float64 {
 	}
 	return v
 }
+
+// correctionOf returns what gives an offset's sums the endings of its column, each
+// at its rate, or nil. No tree sees how a source ends, so any remainder may meet it.
+func (s *Structure) correctionOf(step *Step, remainders []float64, rows []int32) *population.Correction {
+	const enough = 5000
+	j := step.Column
+	if step.formula.exact() || step.period > 0 {
+		return nil
+	}
+	c, r := &s.Columns[j], random.Stream(0)
+	var sums []float64
+	for _, i := range random.Thin(rows, enough) {
+		if sum := c.Values[i] - remainders[i] + remainders[rows[r.Below(len(rows))]]; !math.IsNaN(sum) {
+			sums = append(sums, c.Round(sum))
+		}
+	}
+	t := population.Tally{Levels: s.levels(j), People: s.rowsByLevel(j), Round: c.Round, Odd: c.Odd}
+	if c.Kind == table.Date {
+		t.Calendar = &population.Calendar{Offset: c.Look.Date.Offset}
+	}
+	return population.FindEndings(t).CorrectionFor(sums)
+}

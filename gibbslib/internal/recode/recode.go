@@ -20,6 +20,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -48,6 +49,8 @@ type Step struct {
 	remainder int        // the column that is added to the formula, or none if that is always 0
 	side      int        // the column of its sides, or none
 	hidden    []int      // the columns that only this step uses
+
+	endings *population.Correction // of the formula plus the remainder
 }
 
 const none = -1
@@ -85,7 +88,7 @@ func (s *Step) Decode(row []float64, r *random.Stream) {
 		row[j] = v
 		return
 	case applies && s.remainder != none:
-		row[j] = s.Columns[j].Round(base + row[s.remainder])
+		row[j] = s.endings.Apply(s.Columns[j].Round(base+row[s.remainder]), r)
 		// The remainder of a larger result may be more than this one's rounding.
 		if e, ok := s.formula.(solution); ok && !e.Balances(row) {
 			row[j] = base

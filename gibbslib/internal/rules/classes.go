@@ -14,7 +14,6 @@ import (
 type Classes struct {
 	Column int
 	Values []float64 // by class from FirstValue on, in rising order
-	rest   int       // the rows of class Rest
 }
 
 // shortScale is the most values that count as steps of a scale.
@@ -38,8 +37,6 @@ func NewClasses(j int, c *table.Column, ranked forest.Column) Classes {
 	for level, v := range ranked.Levels {
 		if !math.IsNaN(v) && (all || counts[level] >= max(major*float64(len(c.Values)), shortScale)) {
 			classes.Values = append(classes.Values, v)
-		} else if !math.IsNaN(v) {
-			classes.rest += int(counts[level])
 		}
 	}
 	return classes

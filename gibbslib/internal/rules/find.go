@@ -119,6 +119,10 @@ func (f *finder) rulesFrom(source int) (found []*Rule) {
 		return nil
 	}
 	keys := f.keysOf(source)
+	useless := make([]bool, len(keys))
+	for part, key := range keys {
+		useless[part] = f.picksOutRecords(source, key)
+	}
 	seen := make([]int32, len(keys[Whole].Levels))
 	for _, target := range f.varied {
 		if target == source || len(f.present(target)) < 2 {
@@ -126,7 +130,7 @@ func (f *finder) rulesFrom(source int) (found []*Rule) {
 		}
 		// A piece of a date goes first, as it covers dates that were never seen.
 		part := len(keys) - 1
-		for part >= 0 && (f.mostlyUnique(source, keys[part]) || !f.determines(keys[part], f.ranked[target], seen)) {
+		for part >= 0 && (useless[part] || !f.determines(keys[part], f.ranked[target], seen)) {
 			part--
 		}
 		var rule *Rule

@@ -20,13 +20,20 @@ func (f *finder) keysOf(source int) []forest.Column {
 	return keys
 }
 
-// mostlyUnique reports whether a key picks out records, and so determines nothing.
-func (f *finder) mostlyUnique(source int, key forest.Column) bool {
-	if f.scales[source].fine && len(key.Levels) == len(f.ranked[source].Levels) && 2*(len(key.Levels)-f.classes[source].Count()) > f.classes[source].rest {
-		return true // but for a common value or two
+// picksOutRecords reports whether many rows have a key to themselves, so that it determines nothing.
+// A measurement may have few such, as new rows will have values that it does not list.
+func (f *finder) picksOutRecords(source int, key forest.Column) bool {
+	if f.columns[source].Kind == table.Category || len(key.Levels) <= shortScale {
+		return 2*len(key.Levels) > len(f.rows)
 	}
-	measured := f.columns[source].Kind != table.Category && len(key.Levels) > MaxCodes
-	return 2*len(key.Levels) > len(f.rows) || measured && 2*len(key.Levels) > f.distinct
+	if 2*len(key.Levels) > len(f.rows) || len(key.Levels) > MaxCodes && 2*len(key.Levels) > f.distinct {
+		return true
+	}
+	counts := make([]int32, len(key.Levels))
+	for _, i := range f.rows {
+		counts[key.Ranks[i]]++
+	}
+	return 10*len(slices.DeleteFunc(counts, func(count int32) bool { return count != 1 })) > len(f.rows)
 }
 
 func lacks(c forest.Column, i int) bool { return c.Ranks[i] == 0 && math.IsNaN(c.Levels[0]) }
