@@ -45,7 +45,7 @@ func RemoveRareLabels(columns []table.Column) {
 			pool(c, rare, determinedBy(c, columns))
 			c.AddNote(fmt.Sprintf("labels held by fewer than three rows were pooled as \"Other\" (%s)", countRows(len(rare))))
 		default:
-			reassign(c, rare, common, determinedBy(c, columns))
+			reassign(c, rare, common, columns)
 			c.AddNote(fmt.Sprintf("labels held by fewer than three rows were replaced by common ones (%s)", countRows(len(rare))))
 		}
 	}
@@ -137,7 +137,8 @@ func pool(c *table.Column, rare []int, determined []*table.Column) {
 
 // reassign gives the rows of each rare label the label of one common row. That
 // row agrees with them in the determined columns, or else lends them those too.
-func reassign(c *table.Column, rare, common []int, determined []*table.Column) {
+func reassign(c *table.Column, rare, common []int, columns []table.Column) {
+	determined := determinedBy(c, columns)
 	alike := map[string][]int{}
 	for _, row := range common {
 		key := rowKey(determined, row)
@@ -152,7 +153,7 @@ func reassign(c *table.Column, rare, common []int, determined []*table.Column) {
 			if candidates == nil {
 				candidates = common
 			}
-			donor = candidates[random.IntN(len(candidates))]
+			donor = mostAlike(row, candidates, columns, random)
 			donors[c.Values[row]] = donor
 		}
 		c.Values[row] = c.Values[donor]
@@ -160,4 +161,23 @@ func reassign(c *table.Column, rare, common []int, determined []*table.Column) {
 			other.Values[row] = other.Values[donor]
 		}
 	}
+}
+
+// mostAlike returns, of some random candidates, the one that shares most labels with
+// a row. Any other could bring together two labels that never meet.
+func mostAlike(row int, candidates []int, columns []table.Column, random *rand.Rand) (best int) {
+	const tries = 200
+	most := -1
+	for range tries {
+		other, shared := candidates[random.IntN(len(candidates))], 0
+		for j := range columns {
+			if c := &columns[j]; c.Kind == table.Category && c.Values[row] == c.Values[other] {
+				shared++
+			}
+		}
+		if shared > most {
+			best, most = other, shared
+		}
+	}
+	return best
 }

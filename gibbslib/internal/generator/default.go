@@ -155,7 +155,11 @@ func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
 func (d *Default) planOf(s *sampler, r Request) *plan {
 	// A batch holds a multiple of the donors, so that they go round evenly.
 	const fewestRows, mostRows = 4096, 1 << 16
-	p := &plan{Request: r, rules: d.lawful.rules, sweeps: []sweep.Sweep{slices.Concat(s.opening, s.mender(d.lawful.rules))}, width: len(s.table.Scales), visible: len(d.scales), outline: d.outline}
+	p := &plan{Request: r, rules: d.lawful.rules, sweeps: []sweep.Sweep{slices.Concat(s.opening, s.mender(d.lawful.rules))}, width: len(s.table.Scales), visible: len(d.scales)}
+	p.outline = func(c *sweep.Chains, i int32) (uint64, bool) {
+		hash, loose := d.outline(c, i)
+		return hash, loose && !s.structure.Clashes(c.Row(i))
+	}
 	p.batch = min((fewestRows+s.rows-1)/s.rows*s.rows, mostRows)
 	p.refuses = func(c *sweep.Chains, i int32) bool {
 		row := c.Row(i)

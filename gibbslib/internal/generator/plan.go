@@ -18,7 +18,7 @@ type plan struct {
 
 	// refuses reports whether a chain may not be output. It is nil if all may.
 	refuses func(c *sweep.Chains, i int32) bool
-	// outline hashes a chain's exact cells: its labels, spikes and gaps. It reports whether there are others.
+	// outline hashes a chain's exact cells: its labels, spikes and gaps. It reports whether other cells could make it pass.
 	outline func(c *sweep.Chains, i int32) (hash uint64, loose bool)
 	settled int // the last sweep's first steps, which a refused chain keeps as long as it can
 }

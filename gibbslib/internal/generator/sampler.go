@@ -153,7 +153,8 @@ func (s *sampler) likeAnyRow(draw recode.Draw) sweep.Conditional {
 // keepApart draws a step's cell again while it has a value that never meets an earlier
 // one. If the forest keeps offering such values, any other row's will do.
 func (s *sampler) keepApart(step *recode.Step, learned sweep.Conditional) sweep.Conditional {
-	const byForest, byAnyRow = 4, 100
+	const byForest = 4
+	byAnyRow := min(2*len(s.table.Scales[step.Column].Count), 64)
 	var plain sweep.Sweep
 	for _, draw := range step.Draws {
 		plain = append(plain, s.confine(draw, s.likeAnyRow(draw)))

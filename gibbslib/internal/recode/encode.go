@@ -37,6 +37,7 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 	for j := range s.Columns {
 		e.fineness, e.gapGroup = append(e.fineness, len(s.ranked[j].Levels)), append(e.gapGroup, j)
 	}
+	e.hoistHubs()
 	for _, rule := range s.Rules {
 		for _, j := range rule.Sources {
 			if rule.Kind == rules.Together {
@@ -64,6 +65,24 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 	}
 	e.placeExact(order)
 	return &e.Recoding
+}
+
+// hoistHubs puts a label of many values before the coarser columns that it rules out
+// values of, if those are several. Drawn first, they would often leave it no value at all.
+func (e *encoder) hoistHubs() {
+	const many, several, rowsEach = 20, 4, 50
+	levels := slices.Clone(e.fineness)
+	for j, apart := range e.structure.apart {
+		var coarser []int
+		for _, rule := range apart {
+			if other := levels[rule.Target+rule.Sources[0]-j]; other < levels[j] {
+				coarser = append(coarser, other)
+			}
+		}
+		if levels[j] > many && levels[j]*rowsEach <= len(e.every) && len(coarser) >= several && !e.Columns[j].Ordered() {
+			e.fineness[j] = slices.Min(coarser) - 1
+		}
+	}
 }
 
 // hide adds a hidden column, which is rounded only to its own grid. A part of a

@@ -22,7 +22,6 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
-	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -105,9 +104,7 @@ func (s *Step) Decode(row []float64, r *random.Stream) {
 func (s *Step) Choosy() bool { return len(s.apart) > 0 }
 
 // Clashes reports whether the cell has such a value, and must be drawn again.
-func (s *Step) Clashes(row []float64) bool {
-	return slices.ContainsFunc(s.apart, func(rule *rules.Rule) bool { return rule.Meeting(row) != rules.May })
-}
+func (s *Step) Clashes(row []float64) bool { return clashes(s.apart, row) }
 
 func (s *Step) blank(row []float64) bool { return s.leader != none && math.IsNaN(row[s.leader]) }
 

@@ -158,6 +158,13 @@ func (s *Structure) Holds(row []float64) bool {
 	return true
 }
 
+// Clashes reports whether a row has two values that never meet.
+func (s *Structure) Clashes(row []float64) bool { return clashes(s.Rules, row) }
+
+func clashes(some []*rules.Rule, row []float64) bool {
+	return slices.ContainsFunc(some, func(rule *rules.Rule) bool { return rule.Kind == rules.Apart && rule.Meeting(row) != rules.May })
+}
+
 // HoldsAt reports whether a row with a filled cell j keeps the rules that the cell is part of.
 func (s *Structure) HoldsAt(row []float64, j int) bool {
 	return s.keeps(row, j, func(*rules.Rule) bool { return true }, rules.Never)

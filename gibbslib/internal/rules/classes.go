@@ -50,6 +50,9 @@ func (c Classes) Of(v float64) int {
 	if math.IsNaN(v) {
 		return Missing
 	}
+	if k := int(v); k >= 0 && k < len(c.Values) && c.Values[k] == v { // as a label is
+		return FirstValue + k
+	}
 	if k, found := slices.BinarySearch(c.Values, v); found {
 		return FirstValue + k
 	}

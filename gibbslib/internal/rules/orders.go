@@ -36,10 +36,11 @@ func (f *finder) order(source, target int) *Rule {
 	if rows < 2 || broken > rare*(rows+broken) {
 		return nil
 	}
-	if rule.Least < 0 {
+	if rule.setExceptions(int(broken), int(rows+broken)); rule.Least < 0 {
 		rule.Least = floor
+	} else if !rule.Always() {
+		rule.Least = 0
 	}
-	rule.setExceptions(int(broken), int(rows+broken))
 	// A gap that is always small, such as a length of stay, is part of the rule.
 	small := rule.Always() && rule.Most > 0 && rule.Most <= (highs[len(highs)-1]-highs[0])/4
 	if !small {
@@ -99,7 +100,7 @@ func (f *finder) runsAlong(r *Rule, rows []int) bool {
 // isEdge reports whether rows stop short at an order that some break. In the
 // tail of a mere correlation, they thin out on both sides of it alike.
 func (f *finder) isEdge(r *Rule, rows []int) bool {
-	const fewestRows, times = 20, 5
+	const fewestRows, times = 20, 8
 	rows = slices.DeleteFunc(slices.Clone(rows), func(i int) bool { // 0 >= 0 is no evidence
 		return f.scales[r.Sources[0]].fine && f.classes[r.Sources[0]].Of(f.columns[r.Sources[0]].Values[i]) != Rest
 	})
@@ -116,6 +117,6 @@ func (f *finder) isEdge(r *Rule, rows []int) bool {
 		return k
 	}
 	broken := rank(0)
-	width := gaps[min(broken+max(broken, fewestRows), len(gaps)-1)] + f.scales[r.Target].step
+	width := gaps[min(broken+2*max(broken, fewestRows), len(gaps)-1)] + f.scales[r.Target].step
 	return rank(math.Nextafter(width, 0))-broken >= times*(broken-rank(-width*1.001))
 }

@@ -158,7 +158,7 @@ func (f *finder) groups(size, most int) (groups [][]int) {
 
 // eliminate drafts sums of any length: a column that those before it leave no residue of.
 func (f *finder) eliminate(ctx context.Context) (drafts []draft, err error) {
-	const spareRows = 20
+	const spareRows = 10
 	// It needs rows without gaps, so it takes what columns it can.
 	gaps, spread := make([]int, len(f.columns)), make([]float64, len(f.columns))
 	for _, j := range f.numbers {

@@ -136,7 +136,7 @@ func (f *finder) likelyTargets(d draft) []int {
 	row, rows, exact := make([]float64, len(f.columns)), d.rows[:min(len(d.rows), glance)], true
 	dates := !slices.ContainsFunc(d.Columns(), func(j int) bool { return f.columns[j].Kind == table.Number })
 	for _, j := range d.Columns() {
-		m, sd := member{column: j}, stat.StdDev(f.gather(j, rows), nil)
+		m, sd := member{column: j}, stat.StdDev(slices.DeleteFunc(f.gather(j, f.pool), math.IsNaN), nil)
 		for _, i := range rows {
 			want, slope := d.Solve(f.row(d.Rule, i, row), d.Target), 1.01 // the draft's own target wins a tie
 			if nudge := 1e-4 * cmp.Or(sd, 1); j != d.Target {
