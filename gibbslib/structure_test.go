@@ -97,6 +97,12 @@ var ruledTables = map[string]ruledTable{
 		drink, cup := r.IntN(12), r.IntN(4)
 		return fmt.Sprintf("drink %c,cup %c,%d,%.2f", 'a'+drink, 'a'+cup, 10+(drink+2)*(cup+3)%23, someAmount(r))
 	}, func(c cells) bool { return c.number(2) != float64(10+int(c[0][6]-'a'+2)*int(c[1][4]-'a'+3)%23) }},
+	"minutes across a change of the clocks": {"left,arrived,minutes", func(r *rand.Rand) string {
+		left, minutes := dayNumber(0).Add(time.Duration(r.IntN(700*1440))*time.Minute).In(ok(time.LoadLocation("America/Chicago"))), 30+r.IntN(5000)
+		return fmt.Sprint(left.Format(time.RFC3339), ",", left.Add(time.Duration(minutes)*time.Minute).Format(time.RFC3339), ",", minutes)
+	}, func(c cells) bool {
+		return ok(time.Parse(time.RFC3339, c[1])).Sub(ok(time.Parse(time.RFC3339, c[0]))).Minutes() != c.number(2)
+	}},
 	"shipped on a working day": {"ordered,shipped", func(r *rand.Rand) string {
 		ordered := r.IntN(900)
 		shipped := ordered + 1 + r.IntN(6)

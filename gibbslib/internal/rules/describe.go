@@ -12,7 +12,7 @@ import (
 
 var (
 	partNames     = [...]string{Year: "the year of ", Month: "the month of ", DayOfMonth: "the day of ", Weekday: "the weekday of ", Hour: "the hour of "}
-	calendarNames = [...]string{Midnight: ", by their dates", Anniversary: ", by the calendar", FirstOfMonth: ", by their months", FirstOfYear: ", by their years"}
+	calendarNames = [...]string{Instant: ", as time passes", Midnight: ", by their dates", Anniversary: ", by the calendar", FirstOfMonth: ", by their months", FirstOfYear: ", by their years"}
 	roundingNames = [...]string{Nearest: ", rounded", Down: ", rounded down", Up: ", rounded up", Loose: ", to within rounding"}
 )
 

@@ -21,6 +21,7 @@ const (
 	Weekday
 	Hour
 
+	Instant // not moved by daylight saving
 	Midnight
 	Anniversary
 	FirstOfMonth
@@ -41,9 +42,8 @@ type span struct {
 }
 
 var (
-	spans = []span{
-		{1e-3, "milliseconds"}, {1, "seconds"}, {60, "minutes"}, {3600, "hours"}, {day, "days"}, {7 * day, "weeks"}, {month, "months"}, {year, "years"},
-	}
+	clockSpans = []span{{1e-3, "milliseconds"}, {1, "seconds"}, {60, "minutes"}, {3600, "hours"}}
+	spans      = append([]span{{day, "days"}, {7 * day, "weeks"}, {month, "months"}, {year, "years"}}, clockSpans...)
 	roughSpans = []span{{30 * day, "months of 30 days"}, {365 * day, "years of 365 days"}}
 )
 
@@ -56,7 +56,7 @@ type counting struct {
 
 // countings has the likeliest first, since a few rows may suit several.
 var countings = []counting{
-	{Anniversary, spans, Down, Down}, {Whole, spans, Nearest, Nearest}, {Midnight, spans, Nearest, Nearest}, {FirstOfYear, spans, Nearest, Nearest},
+	{Anniversary, spans, Down, Down}, {Instant, clockSpans, Nearest, Up}, {Whole, spans, Nearest, Nearest}, {Midnight, spans, Nearest, Nearest}, {FirstOfYear, spans, Nearest, Nearest},
 	{Whole, spans, Down, Up}, {Midnight, spans, Down, Up}, {Anniversary, spans, Nearest, Nearest}, {FirstOfMonth, spans, Nearest, Nearest},
 	{Whole, roughSpans, Nearest, Down},
 }
@@ -65,6 +65,9 @@ var countings = []counting{
 func (p Part) Of(c *table.Column, v float64) float64 {
 	if p == Whole || c.Kind != table.Date || math.IsNaN(v) {
 		return v
+	}
+	if p == Instant {
+		return c.Look.Date.Instant(v)
 	}
 	zone := float64(c.Look.Date.Offset)
 	if p == Midnight {

@@ -44,9 +44,10 @@ func (f *finder) weighFor(d draft, target int, rows []int) (best version) {
 	const enough = 400 // rows to choose by
 	some, counts := rows[:min(len(rows), enough)], []counting{{first: Nearest, last: Up}}
 	if f.hasDate(d.Rule) {
-		if counts = countings; f.columns[target].Kind == table.Date {
-			counts = counts[1:2]
-		}
+		placed := slices.ContainsFunc(d.Columns(), func(j int) bool { return f.columns[j].Look.Date.Place != "" })
+		counts = slices.DeleteFunc(slices.Clone(countings), func(c counting) bool {
+			return c.part == Instant && !placed || f.columns[target].Kind == table.Date && (c.part != Whole || c.last != Nearest)
+		})
 	}
 	rough := f.newEquation(target, d.Terms)
 	if rough.isPowerLaw() {

@@ -56,6 +56,15 @@ func instantOf(place string, wall time.Time) time.Time {
 	return instant
 }
 
+// Instant returns a value in seconds that pass, where it is a time on a place's clocks.
+func (s *DateStyle) Instant(v float64) float64 {
+	if s.Place == "" {
+		return v
+	}
+	seconds := math.Floor(v)
+	return float64(instantOf(s.Place, time.Unix(int64(seconds), 0).UTC()).Unix()) + (v - seconds)
+}
+
 // findPlace looks for a place whose changing clocks explain a table's times: their
 // offsets, or why local midnights in UTC move by an hour. It then puts all the
 // columns on that place's clock, so that they can still be compared.
