@@ -77,20 +77,27 @@ func (c *choice) costOf(j int) float64 {
 // One with spikes costs little, and so stays a column of its own, which keeps them. One
 // that cannot always balance the rule is the last resort.
 func (c *choice) solve(rule *rules.Rule) bool {
-	const habit, decisive = 0.1, 100 // near a tie, the rule stays as it was found
+	const habit, sure, decisive = 0.1, 5, 100 // near a tie, the rule stays as it was found
 	worth := func(j int) float64 {
 		switch {
 		case j == rule.Target && isOneWay(rule):
 			return decisive
 		case c.rounded[j]:
 			return -decisive
+		case rule.Rounding == rules.Loose:
+			// A column that it gives only roughly would lose its closer ties to other columns.
+			return c.costOf(j) + sure*c.shareOf(solution{rule, j}, func(got, real float64) bool { return got == real })
 		case j == rule.Target:
 			return c.costOf(j) + habit
 		}
 		return c.costOf(j)
 	}
 	members := rule.Columns()
-	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(worth(b), worth(a)) })
+	worths := map[int]float64{}
+	for _, j := range members {
+		worths[j] = worth(j)
+	}
+	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(worths[b], worths[a]) })
 	if slices.ContainsFunc(members, func(j int) bool {
 		s := solution{rule, j}
 		return c.isFree(j, s) && c.canBalance(s) && c.assign(j, s)
@@ -104,13 +111,21 @@ func (c *choice) solve(rule *rules.Rule) bool {
 
 // isSolvable reports whether an equation can be turned round to give the column at all.
 func (c *choice) isSolvable(s solution) bool {
-	row := make([]float64, len(c.Columns))
-	return slices.ContainsFunc(c.sample, func(i int32) bool {
-		for _, f := range s.Columns() {
+	return c.shareOf(s, func(got, _ float64) bool { return finite(got) }) > 0
+}
+
+// shareOf returns how often a solution stands in some relation to the real cell.
+func (c *choice) shareOf(s solution, so func(got, real float64) bool) (share float64) {
+	row, members := make([]float64, len(c.Columns)), s.Columns()
+	for _, i := range c.sample {
+		for _, f := range members {
 			row[f] = c.Columns[f].Values[i]
 		}
-		return finite(s.at(row))
-	})
+		if so(s.at(row), row[s.column]) {
+			share++
+		}
+	}
+	return share / float64(len(c.sample))
 }
 
 // canBalance reports whether a column can meet its equation when the other cells come

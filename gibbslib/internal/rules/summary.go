@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -9,16 +10,32 @@ import (
 // Summarise returns a line for each rule that the table's owner would want to hear of.
 // It leaves out accidents and what follows from other rules, and joins rules of a kind.
 func Summarise(all []*Rule, columns []table.Column) (lines []string) {
-	var apart [][]int
+	const mostOrders = 6 // among connected columns, that get a line each
+	var apart, ordered [][]int
+	var orders []*Rule
 	for k, r := range all {
 		switch {
 		case r.Kind == Lookup:
 			lines = append(lines, summariseLookup(all, k, columns)...)
 		case r.Kind == Apart && r.Telling:
 			apart = join(apart, r.Columns())
-		case r.Kind == Order && r.Telling && !follows(r, all), r.Kind == Equation && (r.Broken < 0.9 || r.When != nil), r.Kind == Together:
+		case r.Kind == Order && r.Telling && !follows(r, all):
+			orders, ordered = append(orders, r), join(ordered, r.Columns())
+		case r.Kind == Equation && (r.Broken < 0.9 || r.When != nil), r.Kind == Together:
 			lines = append(lines, r.Describe(columns))
 		}
+	}
+	for _, group := range ordered {
+		var own []string
+		for _, r := range orders {
+			if slices.Contains(group, r.Target) {
+				own = append(own, r.Describe(columns))
+			}
+		}
+		if len(own) > mostOrders {
+			own = []string{fmt.Sprintf("%d orders among %s: for one, %s", len(own), list(names(columns, group), "and"), own[0])}
+		}
+		lines = append(lines, own...)
 	}
 	for _, group := range apart {
 		k := slices.IndexFunc(all, func(r *Rule) bool { return r.Kind == Apart && r.Telling && slices.Contains(group, r.Target) })
