@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -237,6 +238,75 @@ func TestFilledCellsKeepDeclaredRulesOrStayEmpty(t *testing.T) {
 		}
 	}
 	wantNotes(t, notes, `rule "fee == rent / 10": broken by `, `"children": left 1 of 600 cells missing`, "row 7")
+}
+
+func TestADeclaredBlankOrValueCountsHoweverItIsWritten(t *testing.T) {
+	text := madeUp(surveyHeader, 600, func(r *rand.Rand) string { return withGaps(r, 0.1, survey(r)) })
+	for rule, blank := range map[string]func(row []string) bool{
+		"income == nil || smokes == 'no'":     func(row []string) bool { return numberOf(row[0]) < 18 || row[1] == "yes" },
+		"!(smokes == 'yes' && income != nil)": func(row []string) bool { return numberOf(row[0]) < 18 || row[1] == "yes" },
+		"income < 2400 || income == nil":      func(row []string) bool { return numberOf(row[0]) < 18 },
+		"smokes == 'no' || income != nil":     func(row []string) bool { return numberOf(row[0]) < 18 && row[1] == "no" },
+	} {
+		tables, notes := guessAndDraws(t, text, gibbslib.ImputeOptions{Rules: []string{rule}})
+		if regexp.MustCompile(`"income".*no value was found`).MatchString(notes) {
+			t.Errorf("%s: the notes are %s", rule, notes)
+		}
+		for _, rows := range tables {
+			for i, before := range cellsOf(text) {
+				if before[3] == "" && (rows[i][3] == "") != blank(rows[i]) {
+					t.Fatalf("%s: %q became %q", rule, before, rows[i])
+				}
+			}
+		}
+	}
+}
+
+func TestABlankThatTakesTwoConditionsStays(t *testing.T) {
+	text := madeUp("sex,smokes,advice", 900, func(r *rand.Rand) string {
+		line := []string{"F,yes,", "F,no,", "M,yes,", "M,no,"}[r.IntN(4)]
+		if line != "M,no," {
+			line += fmt.Sprint(r.IntN(10))
+		}
+		return withGaps(r, 0.1, line) + ",x"
+	})
+	tables, notes := guessAndDraws(t, strings.Replace(text, "advice", "advice,site", 1), gibbslib.ImputeOptions{})
+	wantNotes(t, notes, "sex is M", " and ", "smokes is no")
+	for _, row := range slices.Concat(tables...) {
+		if row[0] == "" || row[1] == "" || (row[0] == "M" && row[1] == "no") != (row[2] == "") {
+			t.Fatalf("%q has a wrong blank, or lacks one", row)
+		}
+	}
+}
+
+func TestAWorkedOutPriceKeepsItsEnding(t *testing.T) {
+	text := madeUp("price,qty,total,site", 1000, func(r *rand.Rand) string {
+		price, qty := 100*(5+r.IntN(80))+99, 1+r.IntN(5)
+		return withGaps(r, 0.25, fmt.Sprintf("%.2f,%d,%.2f", float64(price)/100, qty, float64(price*qty)/100)) + ",x"
+	})
+	tables, _ := guessAndDraws(t, text, gibbslib.ImputeOptions{})
+	before := cellsOf(text)
+	for i, row := range slices.Concat(tables...) {
+		if !strings.HasSuffix(row[0], ".99") || math.Abs(numberOf(row[0])*numberOf(row[1])-numberOf(row[2])) > 1e-6 {
+			t.Fatalf("%q became %q", before[i%len(before)], row)
+		}
+	}
+}
+
+// With four rows a group, some groups never show their key together with a column that it determines.
+func TestAKeyThatALookupLacksLeavesNoGap(t *testing.T) {
+	line := 0
+	text := madeUp("group,ward,age,x", 600, func(r *rand.Rand) string {
+		group := line / 4
+		line++
+		return fmt.Sprintf("%d,%d,%s,%.3f", group, group*37%150, withGaps(r, 0.5, fmt.Sprint(20+group*group%47)), r.Float64())
+	})
+	tables, notes := guessAndDraws(t, text, gibbslib.ImputeOptions{})
+	for _, row := range slices.Concat(tables...) {
+		if slices.Contains(row, "") {
+			t.Fatalf("%q came out, with the notes %s", row, notes)
+		}
+	}
 }
 
 func TestImputeRefusesWhatItCannotDo(t *testing.T) {

@@ -61,6 +61,31 @@ func TestEveryRowKeepsTheDeclaredRules(t *testing.T) {
 	}
 }
 
+// In those rows y is no second measurement, so a match with a real row shows no more than its x.
+func TestACellThatARuleGivesInSomeRowsDoesNotMakeThemRecords(t *testing.T) {
+	for rule, y := range map[string]func(x int) int{
+		"":                                    func(x int) int { return x * x / 7 },
+		"g != 'a' || y == floor(x^3/7) + x%5": func(x int) int { return x*x*x/7 + x%5 },
+	} {
+		real := madeUp("x,g,y", 400, func(r *rand.Rand) string {
+			x, g := 1+r.IntN(70), r.IntN(3)
+			return fmt.Sprintf("%d,%c,%d", x, 'a'+g, unless(g == 0, y(x), 3*x+1))
+		})
+		var opts gibbslib.FitOptions
+		if rule != "" {
+			opts.Rules = []string{rule}
+		}
+		model, err := fitWith(t, real, opts)
+		if err != nil {
+			t.Error(err)
+			continue
+		}
+		if hasNote(model.Notes(), "only roughly") {
+			t.Errorf("%q: the notes are %q", rule, model.Notes())
+		}
+	}
+}
+
 func TestSharesAreThoseOfTheRowsThatKeepARule(t *testing.T) {
 	const rows, many = 2000, 8000
 	real, isMax := madeUp(ordersHeader, rows, order), func(r []string) bool { return r[0] == "max" }

@@ -43,7 +43,7 @@ func whole(x value, round func(float64) float64) value {
 
 // calculate applies an operator to numbers, or to dates and days.
 func calculate(operator string, a, b term) (t term, err error) {
-	apply, day := operators[operator], value{v: secondsInDay}
+	apply := operators[operator]
 	if apply == nil {
 		return t, fmt.Errorf("%s has no use here", operator)
 	}
@@ -53,11 +53,10 @@ func calculate(operator string, a, b term) (t term, err error) {
 	switch adds := operator == "+" || operator == "-"; {
 	case operator == "-" && b.kind == date:
 		a, err = a.as(date)
-		t = derived(number, func(row []float64) value { return over(minus(a.at(row), b.at(row)), day) }, a, b)
-		t.span = true
+		t = daysBetween(a, b)
 	case adds && a.kind == date:
 		b, err = b.as(number)
-		t = derived(date, func(row []float64) value { return apply(a.at(row), times(b.at(row), day)) }, a, b)
+		t = moved(a, b, apply)
 	case operator == "+" && a.kind == text && b.kind == text && (!a.bare || !b.bare):
 		t = derived(text, func(row []float64) value {
 			x, y := a.at(row), b.at(row)

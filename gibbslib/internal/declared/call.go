@@ -17,7 +17,7 @@ import (
 // The functions and methods that expr runs for a rule. The others read the clock or the
 // machine's time zones, or can be made to take any amount of time.
 var allowed = strings.Fields(`int float string len lower upper trim trimPrefix trimSuffix hasPrefix hasSuffix indexOf lastIndexOf
-	split mean median log2 date duration Year Month Day YearDay Weekday Hour Minute Second Hours Minutes Seconds Before After Equal AddDate String`)
+	split mean median log2 date duration Year Month Day YearDay Weekday Hour Minute Second Hours Minutes Seconds Before After Equal Add AddDate Sub Format String`)
 
 // arguments is what expr sees: the values of the terms in a call, by their type.
 type arguments struct {
@@ -38,7 +38,7 @@ func (a *arguments) add(t *term, x value) (field string, index int) {
 		a.Truths = append(a.Truths, x.v == 1)
 		return "Truths", len(a.Truths) - 1
 	case t.kind == date:
-		a.Dates = append(a.Dates, time.UnixMicro(int64(math.Round(x.v*1e6))).In(zoneOf(t)))
+		a.Dates = append(a.Dates, t.time(x))
 		return "Dates", len(a.Dates) - 1
 	case t.span:
 		a.Spans = append(a.Spans, time.Duration(math.Round(x.v*secondsInDay*1e6))*time.Microsecond)
@@ -46,14 +46,6 @@ func (a *arguments) add(t *term, x value) (field string, index int) {
 	}
 	a.Numbers = append(a.Numbers, x.v)
 	return "Numbers", len(a.Numbers) - 1
-}
-
-// zoneOf returns the zone that a date is written in.
-func zoneOf(t *term) *time.Location {
-	if t.column == nil {
-		return time.UTC
-	}
-	return time.FixedZone("", t.column.Look.Date.Offset)
 }
 
 // A call is a part of a rule that expr runs, such as lower(city) or born.Year().
@@ -76,9 +68,12 @@ func (c *compiler) call(node ast.Node) (term, error) {
 		x, _ := k.run(row) // where it fails, the rule is unknown
 		return x
 	}, k.terms...)
+	function, _ := node.(*ast.BuiltinNode)
 	switch result := k.program.Node().Type(); {
+	case function != nil && (function.Name == "mean" || function.Name == "median"): // expr leaves their type open
 	case result == reflect.TypeFor[time.Time]():
-		t = derived(date, t.at, k.terms...)
+		instant := derived(date, t.at, k.terms...)
+		t = derived(date, func(row []float64) value { return instant.onClock(instant.at(row)) }, instant)
 	case result == reflect.TypeFor[time.Duration]():
 		t.span = true
 	case result.Kind() == reflect.String:
@@ -150,6 +145,9 @@ func partsOf(node ast.Node) (parts []*ast.Node, foreign bool, err error) {
 		name, list = n.Name, n.Arguments
 	case *ast.CallNode:
 		parts, list = []*ast.Node{&n.Callee}, n.Arguments
+		for i := 0; i < len(list) && strings.HasSuffix(n.Callee.String(), ".AddDate"); i++ { // it takes no floats
+			list[i] = &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{list[i]}}
+		}
 	case *ast.MemberNode:
 		if parts = []*ast.Node{&n.Node, &n.Property}; n.Method {
 			name = strings.Trim(n.Property.String(), `"`)

@@ -68,8 +68,8 @@ func (c *compiler) compare(operator string, a, b term) (t term, err error) {
 }
 
 func isMissing(a, null term, wanted bool) term {
-	t := derived(truth, func(row []float64) value { return truthOf(math.IsNaN(a.at(row).v) == wanted) }, a)
-	if wanted && a.bare {
+	t := derived(truth, func(row []float64) value { return truthOf(a.at(row).missing() == wanted) }, a)
+	if t.nilTests = a.reads; wanted && a.bare {
 		t.equations = []equation{{left: a, right: null, test: t}}
 	}
 	return t
@@ -105,9 +105,17 @@ func (c *compiler) literalFor(other, t term) (term, error) {
 	if !t.constant() || column == nil || column.Kind == table.Identifier {
 		return t, nil
 	}
-	if t.kind == number && other.kind == date {
+	like := func(x value) term {
+		t := constant(other.kind, x)
+		t.column, t.zone = column, other.zone
+		return t
+	}
+	switch {
+	case t.kind == number && other.kind == date:
 		t = spelled(t) // as in 20240131
-	} else if t.kind != text {
+	case t.kind == date && other.kind == date && t.column == nil:
+		return like(other.onClock(t.at(nil))), nil
+	case t.kind != text:
 		return t, nil
 	}
 	literal := t.at(nil)
@@ -125,7 +133,7 @@ func (c *compiler) literalFor(other, t term) (term, error) {
 	case other.kind == text:
 		return constant(text, value{text: column.Labels[int(v)]}), nil
 	}
-	return constant(other.kind, rounded(v, 0)), nil
+	return like(rounded(v, 0)), nil
 }
 
 func spelled(number term) term {

@@ -119,8 +119,9 @@ func (c *compiler) operation(node ast.Node) (term, error) {
 		return c.compare(n.Operator, a, b)
 	case "??":
 		a, b, err := c.alike(a, b)
+		a.nilTests = a.reads
 		return derived(a.kind, func(row []float64) value {
-			if x := a.at(row); !math.IsNaN(x.v) {
+			if x := a.at(row); !x.missing() {
 				return x
 			}
 			return b.at(row)

@@ -9,6 +9,7 @@ package declared
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,6 +116,26 @@ func (rules Rules) Hold(row []float64) bool {
 func (rules Rules) HoldAt(row []float64, j int) bool {
 	return !slices.ContainsFunc(rules, func(r *Rule) bool { return slices.Contains(r.Columns, j) && !r.Holds(row) })
 }
+
+// Asks reports whether the rest of a row leaves the rules no choice but a blank in cell j,
+// or none but a value. The row is changed while it runs.
+func (rules Rules) Asks(row []float64, j int) (blank, value bool) {
+	own := row[j]
+	for _, r := range rules {
+		if r.AsksIfMissing(j) {
+			row[j] = math.NaN()
+			asBlank := r.Holds(row)
+			row[j] = math.Float64frombits(someValue)
+			asValue := r.Holds(row)
+			blank, value = blank || asBlank && !asValue, value || asValue && !asBlank
+		}
+	}
+	row[j] = own
+	return blank, value
+}
+
+// AsksIfMissing reports whether the rule tests column j with nil or ??.
+func (r *Rule) AsksIfMissing(j int) bool { return slices.Contains(r.test.nilTests, j) }
 
 // Broken counts the rows of a table that break the rule.
 func (r *Rule) Broken(columns []table.Column) (count int) {

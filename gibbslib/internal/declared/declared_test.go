@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 	"github.com/gibbs/gibbs/gibbslib/internal/tabletest"
 )
@@ -100,6 +101,12 @@ func TestRulesMeanWhatTheirAuthorsDo(t *testing.T) {
 		{"capital-gain (k$) > 0", "x..x"},
 		{"`2020` == 1 && $env['count'] < 2020", "xx.."},
 		{"id != nil", "xxx."},
+		{"mean([a, b]) > 1 && median([a, b, count]) < 4", ".xxx"},
+		{"date.AddDate(0, 0, count + 28) == fu.date", "xx.x"},
+		{"fu.date.Sub(date).Hours() > 720", ".x.x"},
+		{"date.Add(duration('24h')).Format('2006') == '2024'", "xxxx"},
+		{"age /* in years */ >= 18 // adults only", ".xxx"},
+		{"type | lower() == 'oslo'", ".x.x"},
 	} {
 		rules, err := Parse(c[:1], columns)
 		if err != nil {
@@ -125,6 +132,8 @@ func TestAFaultyRuleSaysWhatIsWrong(t *testing.T) {
 		"`Count` > 1":                   `the nearest is "count"`,
 		"age = 3":                       "compare with ==",
 		"age > 3 => flag":               "!(A) || B",
+		"age > 3 & flag":                "&& and ||",
+		"age > 3 | flag":                "&& and ||",
 		"age >":                         "unexpected",
 		"age + 1":                       "a number where true or false is needed",
 		"age":                           `column "age" is a number`,
@@ -153,6 +162,64 @@ func TestAFaultyRuleSaysWhatIsWrong(t *testing.T) {
 	} {
 		if _, err := Parse([]string{rule}, columns); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", rule, err, want)
+		}
+	}
+}
+
+func TestDatesOnAPlacesClockMeanTheirInstants(t *testing.T) {
+	var columns []table.Column
+	// Berlin's clocks skip an hour in the first night, and repeat one in the second.
+	for _, c := range [][2]string{
+		{"start", "2024-03-30T22:00:00+01:00|2024-10-26T22:00:00+02:00|2024-06-01T22:00:00+02:00"},
+		{"end", "2024-03-31T07:00:00+02:00|2024-10-27T05:00:00+01:00|2024-06-02T06:00:00+02:00"},
+		{"next", "2024-03-31T22:00:00+02:00|2024-10-27T22:00:00+01:00|2024-06-02T22:00:00+02:00"},
+	} {
+		column := table.Column{Name: c[0], Kind: table.Date}
+		column.Look.Date = spelling.DateStyle{Layout: "2006-01-02T15:04:05", Zone: "-07:00", Place: "Europe/Berlin"}
+		for _, cell := range tabletest.Cells(c[1]) {
+			v, _ := column.Look.Date.Parse(cell)
+			column.Values = append(column.Values, v)
+		}
+		columns = append(columns, column)
+	}
+	for rule, broken := range map[string]int{
+		"start.Hour() == 22":                        0,
+		"end - start == duration('8h')":             0,
+		"end.Sub(start).Hours() == 8":               0,
+		"end == start + duration('8h')":             0,
+		"end == start.Add(duration('8h'))":          0,
+		"next == start + 1 && next - start == 1":    0,
+		"next == start.AddDate(0, 0, 1)":            0,
+		"start == date('2024-06-01T20:00:00Z')":     2,
+		"start == '2024-06-01T20:00:00Z'":           2,
+		"start.Equal(date('2024-06-01T20:00:00Z'))": 2,
+	} {
+		if rules, err := Parse([]string{rule}, columns); err != nil {
+			t.Error(err)
+		} else if got := rules[0].Broken(columns); got != broken {
+			t.Errorf("%s: broken by %d rows, want %d", rule, got, broken)
+		}
+	}
+}
+
+func TestAsksTellsWhereRulesLeaveACellNoChoice(t *testing.T) {
+	columns := sample(t)
+	for rule, want := range map[string][2]bool{ // a blank age, and a value, for someone who does not smoke
+		"age == nil || smoker":         {true, false},
+		"!(age != nil && !smoker)":     {true, false},
+		"(age != nil) == smoker":       {true, false},
+		"smoker || age != nil":         {false, true},
+		"(age ?? 0) > 18":              {false, true},
+		"age > 99 || age == nil":       {false, false},
+		"smoker == 'no' || age == nil": {false, false},
+	} {
+		rules, err := Parse([]string{rule}, columns)
+		if err != nil {
+			t.Fatal(err)
+		}
+		row := rowOf(columns, 1)
+		if blank, value := rules.Asks(row, 0); [2]bool{blank, value} != want || row[0] != 30 {
+			t.Errorf("%s: got %v and %v, and the cell is now %v", rule, blank, value, row[0])
 		}
 	}
 }

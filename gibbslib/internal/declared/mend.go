@@ -110,7 +110,6 @@ func (e *equation) mend(row []float64, free func(j int) bool) bool {
 // writable rounds v to a column's precision, and reports whether the column can
 // hold it. A time past midnight, for one, would be written as another.
 func writable(c *table.Column, v float64) (float64, bool) {
-	const lastDate = 1e11
 	switch {
 	case math.IsNaN(v):
 		return v, true

@@ -15,8 +15,10 @@ import (
 var (
 	keywords = strings.Fields("and or not in matches contains startsWith endsWith true false nil if else let $env")
 
-	// A token is a quoted text, a number, a word with any dot before it, an operator with = in it, or any other character.
-	token = regexp.MustCompile(`^(?s:"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`" + `|\d\w*|\.\.|\.?[\pL_$][\pL\pM\pN_]*|[=!<>]=|.)`)
+	// A token is a quoted text, a comment, a number, a word with any dot before it, an operator of two characters, or any other character.
+	token = regexp.MustCompile(`^(?s:"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|` + "`[^`]*`" + `|//[^\n]*|/\*.*?\*/|\d\w*|\.\.|\.?[\pL_$][\pL\pM\pN_]*|[=!<>]=|&&|\|\||.)`)
+	// A pipe hands a value to a function, as in city | lower().
+	pipe = regexp.MustCompile(`^\|\s*\w+\(`)
 	// moreOfName is how a name may go on after its first word.
 	moreOfName = regexp.MustCompile(`^[ .-]([\pL_][\pL\pM\pN_]*)`)
 )
@@ -36,6 +38,8 @@ func quoteNames(rule string, names []string) (string, error) {
 			written = "$env[" + strconv.Quote(next[1:len(next)-1]) + "]"
 		case next == "=":
 			return "", errors.New(`compare with ==, !=, <= or >=, and write "if A then B" as !(A) || B`)
+		case next == "&" || next == "|" && !pipe.MatchString(rest):
+			return "", errors.New("join tests with && and ||")
 		case keyword(next) != "":
 			written = keyword(next)
 		case (unicode.IsLetter(first) || first == '_') && !isCalled(rest[len(next):]):

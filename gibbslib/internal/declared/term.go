@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -23,7 +24,10 @@ const (
 	null       kind = "nil"
 )
 
-const secondsInDay = 86400
+const (
+	secondsInDay = 86400
+	lastDate     = 1e11 // in seconds, either side of 1970
+)
 
 // A value is what a term comes to in one row.
 type value struct {
@@ -33,6 +37,11 @@ type value struct {
 }
 
 var unknown = value{v: math.NaN()}
+
+// someValue is the bits of a NaN that stands for a cell which is there, but could be anything.
+const someValue = 0x7ff8_0000_0000_5eed
+
+func (x value) missing() bool { return math.IsNaN(x.v) && math.Float64bits(x.v) != someValue }
 
 // rounded returns a result with the noise of its operands and of its own last digit.
 func rounded(v, noise float64) value {
@@ -51,15 +60,17 @@ func truthOf(b bool) value {
 
 // A term is a part of a rule, ready to run.
 type term struct {
-	kind  kind
-	at    func(row []float64) value
-	reads []int // columns, in rising order; none in a constant
-	steps int   // how many terms are run for it
+	kind     kind
+	at       func(row []float64) value
+	reads    []int // columns, in rising order; none in a constant
+	nilTests []int // those of them that it tests for being missing
+	steps    int   // how many terms are run for it
 
-	column    *table.Column // the one that it is, or whose dates it is like; or nil
-	bare      bool          // it is that column's cell and no more
-	span      bool          // it is a length of time
-	equations []equation    // in a truth: those that may make it true
+	column    *table.Column  // the one that it is, or whose dates it is like; or nil
+	zone      *time.Location // of that column, if it holds dates
+	bare      bool           // it is that column's cell and no more
+	span      bool           // it is a length of time
+	equations []equation     // in a truth: those that may make it true
 }
 
 func constant(k kind, v value) term { return term{kind: k, at: func([]float64) value { return v }} }
@@ -71,8 +82,9 @@ func derived(k kind, at func(row []float64) value, from ...term) term {
 	t := term{kind: k, at: at}
 	for _, operand := range from {
 		t.reads, t.steps = append(t.reads, operand.reads...), t.steps+operand.steps+1
+		t.nilTests = append(t.nilTests, operand.nilTests...)
 		if k == date && operand.kind == date && t.column == nil {
-			t.column = operand.column
+			t.column, t.zone = operand.column, operand.zone
 		}
 	}
 	slices.Sort(t.reads)
@@ -85,7 +97,7 @@ func cell(c *table.Column, j int) term {
 	t := term{kind: number, reads: []int{j}, column: c, bare: true, at: func(row []float64) value { return rounded(row[j], 0) }}
 	switch c.Kind {
 	case table.Date:
-		t.kind = date
+		t.kind, t.zone = date, zoneOf(c)
 	case table.Identifier:
 		t.kind = identifier
 	case table.Category:
@@ -103,7 +115,7 @@ func byLabel(j int, values []value, unlisted value) func(row []float64) value {
 	return func(row []float64) value {
 		switch {
 		case math.IsNaN(row[j]):
-			return unknown
+			return value{v: row[j]}
 		case int(row[j]) >= len(values):
 			return unlisted
 		}

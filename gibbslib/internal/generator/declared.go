@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
@@ -18,9 +17,10 @@ import (
 // once cells have been worked out from their equations. Few chains then break a rule, so
 // refusing those bends little. The guard needs no other row, as no other can come out.
 type lawful struct {
-	rules   declared.Rules
-	real    []table.Column
-	columns []table.Column
+	rules     declared.Rules
+	real      []table.Column
+	columns   []table.Column
+	workedOut []int // the columns that the rules' equations may give
 
 	kept, mended int  // real rows: those that keep the rules, and those of them that had to be mended
 	diluted      bool // so few keep them that others have joined, and the output is not meant to match
@@ -30,6 +30,11 @@ func newLawful(job Job) (*lawful, error) {
 	rules, err := declared.Restore(job.Rules, job.Columns)
 	n := len(job.Columns[0].Values)
 	l := &lawful{rules: rules, real: job.Columns, columns: job.Columns, kept: n}
+	for j := range job.Columns {
+		if rules.WorksOut(j) {
+			l.workedOut = append(l.workedOut, j)
+		}
+	}
 	if err != nil || !slices.ContainsFunc(rules, func(r *declared.Rule) bool { return r.Broken(job.Columns) > 0 }) {
 		return l, err
 	}
@@ -109,36 +114,28 @@ func (l *lawful) tied(j, k int) bool {
 	return slices.ContainsFunc(l.rules, func(r *declared.Rule) bool { return slices.Contains(r.Columns, j) && slices.Contains(r.Columns, k) })
 }
 
-// telling returns the scales as the guard is to weigh them. A column that the rules give in every
-// row makes a match no less likely, and so counts as a constant. Of columns that a rule ties, only one may.
-func (l *lawful) telling(scales []*conditional.Scale, derived func(j int) bool) []*conditional.Scale {
-	scales = slices.Clone(scales)
-	var given []int
-	for j := range scales {
-		if derived(j) {
+// addGiven adds the cells that the rules give in a row to those that other rules do.
+// Of cells that a rule ties, only one can follow from the rest.
+func (l *lawful) addGiven(given []int, row []float64, scales []*conditional.Scale) []int {
+	for _, j := range l.workedOut {
+		if !slices.ContainsFunc(given, func(k int) bool { return l.tied(j, k) }) && l.fixes(row, j, scales[j]) {
 			given = append(given, j)
 		}
 	}
-	for j, s := range scales {
-		if l.rules.WorksOut(j) && !slices.ContainsFunc(given, func(k int) bool { return l.tied(j, k) }) && l.fixes(j, s) {
-			given, scales[j] = append(given, j), conditional.NewScale(s.Column, forest.NewColumn(make([]float64, len(s.Values))))
-		}
-	}
-	return scales
+	return given
 }
 
-// fixes reports whether, in every row, the values next to cell j would break a rule.
-func (l *lawful) fixes(j int, s *conditional.Scale) bool {
-	row := make([]float64, len(l.columns))
-	for _, i := range rowsWithValues(s) {
-		readRow(l.columns, i, row)
-		for _, level := range []int32{s.Ranked.Ranks[i] - 1, s.Ranked.Ranks[i] + 1} {
-			if level < s.First || int(level) == len(s.Count) {
-				continue
-			}
-			if row[j] = s.Ranked.Levels[level]; l.rules.HoldAt(row, j) {
-				return false
-			}
+// fixes reports whether the values next to a row's cell j would break a rule.
+func (l *lawful) fixes(row []float64, j int, s *conditional.Scale) bool {
+	own := row[j]
+	defer func() { row[j] = own }()
+	rank := s.Ranked.Rank(own)
+	for _, level := range []int32{rank - 1, rank + 1} {
+		if level < s.First || int(level) == len(s.Count) {
+			continue
+		}
+		if row[j] = s.Ranked.Levels[level]; l.rules.HoldAt(row, j) {
+			return false
 		}
 	}
 	return true

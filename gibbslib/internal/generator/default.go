@@ -50,7 +50,7 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 	}
 	d.structure = recode.NewStructure(job.Columns, rankedOf(scales), found, population.FewestCodeRows)
 	d.found = d.structure.Rules
-	d.guard = newGuard(d.structure, lawful.telling(scales, d.structure.Derived))
+	d.guard = newGuard(d.structure, scales, lawful)
 	err = parallel.Each(ctx, len(scales), func(j int) error {
 		var keyRows int32
 		if d.structure.Keyed(j) {

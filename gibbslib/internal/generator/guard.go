@@ -20,12 +20,11 @@ import (
 // show by absence who is there. So it goes by what sort of row was matched.
 type guard struct {
 	scales    []*conditional.Scale
-	telling   []*conditional.Scale // without those that follow from others, and make a match no less likely
-	sorts     map[uint64]rowSort   // of training rows, by hash
-	repeats   []int32              // the rows that enter a record again
-	natural   float64              // how often a fresh real row would match an unusual one
-	tolerance float64              // the chance that a match with an unusual row may pass
-	crowded   bool                 // the table holds most rows that its columns allow, so a likely row is common
+	sorts     map[uint64]rowSort // of training rows, by hash
+	repeats   []int32            // the rows that enter a record again
+	natural   float64            // how often a fresh real row would match an unusual one
+	tolerance float64            // the chance that a match with an unusual row may pass
+	crowded   bool               // the table holds most rows that its columns allow, so a likely row is common
 }
 
 type rowSort uint8
@@ -43,20 +42,31 @@ const (
 	record
 )
 
-func newGuard(structure *recode.Structure, scales []*conditional.Scale) *guard {
+func newGuard(structure *recode.Structure, scales []*conditional.Scale, l *lawful) *guard {
 	hashes := rowhash.All(structure.Columns)
 	counts := rowhash.Count(hashes)
 	g := &guard{scales: scales, sorts: make(map[uint64]rowSort, len(counts))}
-	for j, s := range scales {
-		if !structure.Derived(j) {
-			g.telling = append(g.telling, s)
+	var derived []int
+	for j := range scales {
+		if structure.Derived(j) {
+			derived = append(derived, j)
 		}
 	}
-	twins := 0.0
+	partial := slices.DeleteFunc(slices.Clone(structure.Rules), func(r *rules.Rule) bool { return r.Kind != rules.Equation || r.When == nil })
+	twins, row := 0.0, make([]float64, len(scales))
 	for i, hash := range hashes {
 		sort, seen := g.sorts[hash]
 		if !seen {
-			sort = g.sortOf(i, counts[hash], len(counts))
+			given := slices.Clip(derived)
+			if len(partial)+len(l.workedOut) > 0 {
+				readRow(structure.Columns, int32(i), row)
+			}
+			for _, rule := range partial {
+				if rule.Binds(row) {
+					given = append(given, rule.Target)
+				}
+			}
+			sort = g.sortOf(i, l.addGiven(given, row, scales), counts[hash], len(counts))
 		}
 		if sort != common {
 			g.sorts[hash] = sort
@@ -76,12 +86,16 @@ func newGuard(structure *recode.Structure, scales []*conditional.Scale) *guard {
 }
 
 // sortOf judges a training row, which the table holds `count` times among so many distinct ones.
-func (g *guard) sortOf(row int, count int32, distinct int) rowSort {
+// The given cells follow from its others, and make a match no less likely.
+func (g *guard) sortOf(row int, given []int, count int32, distinct int) rowSort {
 	const rare, unlikely, usual = 0.1, 0.05, 0.5
 	// How many such rows independent columns would give, by all cells and by the rare measurements.
 	expected, expectedMeasured, measured := float64(len(g.scales[0].Values)), float64(distinct), 0
 	seen := make([]float64, 0, 32)
-	for _, s := range g.telling {
+	for j, s := range g.scales {
+		if slices.Contains(given, j) {
+			continue
+		}
 		level := s.Ranked.Ranks[row]
 		share := float64(s.Count[level]) / float64(len(s.Values))
 		isRare := s.Ordered() && share < rare && level >= s.First

@@ -36,7 +36,7 @@ func TestGuardSortsRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := newGuard(recode.NewStructure(columns, rankedOf(scales), nil, 1), scales)
+	g := newGuard(recode.NewStructure(columns, rankedOf(scales), nil, 1), scales, &lawful{})
 	for name, c := range cases {
 		if got := g.match(c.row); got != c.want {
 			t.Errorf("%s: the sort is %d, want %d", name, got, c.want)

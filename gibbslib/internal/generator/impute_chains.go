@@ -161,7 +161,8 @@ func (im *imputer) draw(ctx context.Context, stages []stage, seed uint64, fillin
 func (im *imputer) guess(ctx context.Context, stages []stage, filling Filling) error {
 	const copies, sweeps = 16, 4
 	return im.eachBatch(ctx, im.asked, copies, stages, im.byCells, func(b *batch) error {
-		states := make([][]float64, len(b.active)/copies) // by row: the gaps' values, one state after another
+		// By row: the gaps' values, one state after another.
+		kept, broken := make([][]float64, len(b.active)/copies), make([][]float64, len(b.active)/copies)
 		for k := 0; k <= sweeps; k++ {
 			if k > 0 {
 				if err := sweep.Run(ctx, &b.Chains, b.active, b.last); err != nil {
@@ -169,17 +170,20 @@ func (im *imputer) guess(ctx context.Context, stages []stage, filling Filling) e
 				}
 			}
 			for _, i := range b.active {
-				if im.holds(b, i) {
-					for _, j := range b.gaps[i] {
-						states[i/copies] = append(states[i/copies], b.Row(i)[j])
-					}
+				states := kept
+				if !im.holds(b, i) {
+					states = broken
+				}
+				for _, j := range b.gaps[i] {
+					states[i/copies] = append(states[i/copies], b.Row(i)[j])
 				}
 			}
 		}
-		for k, drawn := range states {
-			if i := int32(k * copies); len(drawn) > 0 {
-				im.choose(b, i, drawn)
+		for k, states := range kept {
+			if states == nil { // one cell may be to blame, and the others still want their typical values
+				states = broken[k]
 			}
+			im.choose(b, int32(k*copies), states)
 			im.keep(b, int32(k*copies), filling)
 		}
 		return nil

@@ -30,15 +30,15 @@ type imputer struct {
 
 	loose    *recode.Structure // the teacher's, for rows that cannot keep it as it is
 	declared declared.Rules
-	wanted   []bool          // by column
-	blanks   [][]rules.Blank // the teacher's, less those that the order overrides
-	gated    [][]int         // by column: those that it is a gate of
-	drawn    []int           // the columns to draw: gates before what they gate, and else the coarsest first
-	valued   [][]int32       // by drawn column: the teacher's rows that have it
-	steps    []float64       // by drawn column of numbers or dates: that of its grid
-	gappy    []int32         // the rows with a cell to draw
-	asked    []int32         // those of them with one to give out
-	gapRank  [][]int32       // by drawn column that is wanted, and row: how many gaps lie above
+	wanted   []bool            // by column
+	blanks   [][]rules.Blank   // the teacher's, less those that the order overrides
+	gated    [][]int           // by column: those that it is a gate of
+	drawn    []int             // the columns to draw: gates before what they gate, and else the coarsest first
+	valued   [][]int32         // by drawn column: the teacher's rows that have it
+	grids    []population.Grid // by drawn column of numbers or dates
+	gappy    []int32           // the rows with a cell to draw
+	asked    []int32           // those of them with one to give out
+	gapRank  [][]int32         // by drawn column that is wanted, and row: how many gaps lie above
 
 	mu    sync.Mutex
 	stuck []map[int32]bool // by column: the rows in which no value kept the rules
@@ -49,7 +49,7 @@ func newImputer(t *teacher, rows Job, stated declared.Rules, order Order, absent
 	im := &imputer{
 		teacher: t, loose: t.structure.Loosened(), Order: order, declared: stated, given: rows.Columns, absent: absent, seed: rows.Seed,
 		wanted: make([]bool, n), blanks: slices.Clone(t.blanks), gated: make([][]int, n),
-		valued: make([][]int32, n), steps: make([]float64, n), gapRank: make([][]int32, n), stuck: make([]map[int32]bool, n),
+		valued: make([][]int32, n), grids: make([]population.Grid, n), gapRank: make([][]int32, n), stuck: make([]map[int32]bool, n),
 	}
 	for _, j := range order.Columns {
 		if why := im.unfillable(j); why != "" {
@@ -60,8 +60,8 @@ func newImputer(t *teacher, rows Job, stated declared.Rules, order Order, absent
 	var fillable []int
 	for j := range n {
 		im.wanted[j] = (order.Columns == nil || slices.Contains(order.Columns, j)) && (absent == nil || !absent[j])
-		for _, b := range im.blanks[j] {
-			im.gated[b.Gate] = append(im.gated[b.Gate], j)
+		for _, g := range slices.Concat(im.blanks[j]...) {
+			im.gated[g.Column] = append(im.gated[g.Column], j)
 		}
 		if im.unfillable(j) == "" {
 			fillable = append(fillable, j)
@@ -95,8 +95,8 @@ func (im *imputer) gatesFirst(columns []int) (sorted []int) {
 	place = func(j int) {
 		if waiting[j] {
 			waiting[j] = false
-			for _, b := range im.blanks[j] {
-				place(b.Gate)
+			for _, g := range slices.Concat(im.blanks[j]...) {
+				place(g.Column)
 			}
 			sorted = append(sorted, j)
 		}
@@ -127,7 +127,7 @@ func (im *imputer) findGaps(columns []int) {
 	for _, j := range im.drawn {
 		s := im.table.Scales[j]
 		if s.Ordered() {
-			im.steps[j] = population.NewGrid(s.Ranked.Levels[s.First:], s.Round, s.Odd...).Step
+			im.grids[j] = population.NewGrid(s.Ranked.Levels[s.First:], s.Round, s.Odd...)
 		}
 		if im.valued[j] = rowsWithValues(s); !im.wanted[j] {
 			continue
@@ -152,9 +152,14 @@ func (im *imputer) known(row int32, j int) float64 {
 
 // gapsOf lists a row's unknown cells among the columns, less those that its known cells leave blank.
 func (im *imputer) gapsOf(row int32, columns []int) (gaps []int) {
-	closes := func(b rules.Blank) bool { return b.Applies(im.known(row, b.Gate)) }
+	cells := make([]float64, len(im.given))
+	for j := range cells {
+		cells[j] = im.known(row, j)
+	}
 	for _, j := range columns {
-		if math.IsNaN(im.known(row, j)) && !slices.ContainsFunc(im.blanks[j], closes) {
+		// A declared rule may yet ask for the cell, once the others are drawn.
+		asks := func(r *declared.Rule) bool { return r.AsksIfMissing(j) }
+		if math.IsNaN(cells[j]) && (slices.ContainsFunc(im.declared, asks) || !im.closed(cells, j)) {
 			gaps = append(gaps, j)
 		}
 	}
@@ -210,8 +215,10 @@ func (im *imputer) notes(filling Filling) []string {
 		for _, b := range im.blanks[j] {
 			wheres = append(wheres, "where "+b.Describe(im.structure.Columns))
 		}
-		if im.declared.WorksOut(j) {
-			wheres = append(wheres, "where a rule allows none")
+		for _, rule := range im.declared {
+			if rule.AsksIfMissing(j) {
+				wheres = append(wheres, fmt.Sprintf("where the rule %q allows none", rule.Text))
+			}
 		}
 		leave(designed, "blank by design, because it has no values "+strings.Join(wheres, " or ")+" (see ImputeOptions.Columns)")
 		leave(len(im.stuck[j]), "missing, because no value was found that keeps the rules with the rest of "+listRows(im.stuck[j]))

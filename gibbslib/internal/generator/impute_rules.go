@@ -5,13 +5,15 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 )
 
-// closed reports whether a row's cell j is blank by design.
+// closed reports whether a row's cell j is blank by design. A declared rule overrides a gate.
 func (im *imputer) closed(row []float64, j int) bool {
-	return slices.ContainsFunc(im.blanks[j], func(b rules.Blank) bool { return b.Applies(row[b.Gate]) })
+	blank, value := im.declared.Asks(row, j)
+	return blank || !value && slices.ContainsFunc(im.blanks[j], func(b rules.Blank) bool { return b.Applies(row) })
 }
 
 // mend makes chain i keep the rules, as far as the given cells can. It leaves their levels stale.
@@ -34,6 +36,11 @@ func (im *imputer) mend(b *batch, i int32, cells []int) {
 	if !im.declared.Hold(row) {
 		b.seen = append(b.seen[:0], row...)
 		im.declared.Mend(row, func(j int) bool { return slices.Contains(b.free, j) })
+		for _, j := range b.free {
+			if math.IsNaN(row[j]) && !im.closed(row, j) { // a blank was only the easy way out
+				row[j] = b.seen[j]
+			}
+		}
 		b.structure.Mend(row, slices.DeleteFunc(b.free, func(j int) bool { return row[j] != b.seen[j] }), r)
 	}
 }
@@ -47,6 +54,7 @@ func (im *imputer) anyValue(j int, r *random.Stream) float64 {
 func (im *imputer) holds(b *batch, i int32) bool { return len(im.faults(b, i)) == 0 }
 
 // faults lists those of them that do not. It judges the row as it would come out.
+// Until the rules are loosened, any drawn cell must fit its column's pattern as well.
 func (im *imputer) faults(b *batch, i int32) (faults []int) {
 	row, number := b.Row(i), b.rows[i]
 	// Declared rules are shown the labels that the found ones have never seen.
@@ -57,10 +65,14 @@ func (im *imputer) faults(b *batch, i int32) (faults []int) {
 		}
 	}
 	for _, j := range b.gaps[i] {
+		if b.structure != im.loose && !b.structure.Fits(j, row[j]) {
+			faults = append(faults, j)
+			continue
+		}
 		if !im.givesOut(number, j) {
 			continue
 		}
-		keepsGates := im.blankIfDue(row, j) && !im.shutsOut(number, j, row[j])
+		keepsGates := math.IsNaN(row[j]) == im.closed(row, j) && !im.shutsOut(b, i, j)
 		if !keepsGates || !b.structure.HoldsAt(b.seen, j) || !im.declared.HoldAt(b.shown, j) {
 			faults = append(faults, j)
 		}
@@ -68,18 +80,11 @@ func (im *imputer) faults(b *batch, i int32) (faults []int) {
 	return faults
 }
 
-// blankIfDue reports whether cell j is blank just if a gate or a declared rule makes it so.
-func (im *imputer) blankIfDue(row []float64, j int) bool {
-	if math.IsNaN(row[j]) {
-		return im.closed(row, j) || im.declared.WorksOut(j)
-	}
-	return !im.closed(row, j)
-}
-
-// shutsOut reports whether v in gate j would call for a blank where the row has a value.
-func (im *imputer) shutsOut(row int32, j int, v float64) bool {
+// shutsOut reports whether chain i's gate j calls for a blank where the row has a value.
+func (im *imputer) shutsOut(b *batch, i int32, j int) bool {
+	closes := func(blank rules.Blank) bool { return blank.Reads(j) && blank.Applies(b.Row(i)) }
 	return slices.ContainsFunc(im.gated[j], func(f int) bool {
-		return !math.IsNaN(im.given[f].Values[row]) && slices.ContainsFunc(im.blanks[f], func(b rules.Blank) bool { return b.Gate == j && b.Applies(v) })
+		return !math.IsNaN(im.given[f].Values[b.rows[i]]) && slices.ContainsFunc(im.blanks[f], closes)
 	})
 }
 
@@ -120,10 +125,9 @@ func (im *imputer) search(b *batch, i int32) bool {
 	return false
 }
 
-// candidates lists values for cell j, the nearest first: some of its population,
-// the steps around it, and those around the row's other cells, which rules compare it with.
+// candidates lists values for cell j, the nearest first.
 func (im *imputer) candidates(row []float64, j int, r *random.Stream) (values []float64) {
-	const fresh, steps = 200, 100
+	const fresh = 200
 	own := im.table.Scales[j]
 	if !own.Ordered() {
 		values = slices.Clone(own.Ranked.Levels[own.First:])
@@ -131,17 +135,15 @@ func (im *imputer) candidates(row []float64, j int, r *random.Stream) (values []
 		slices.SortStableFunc(values, func(a, b float64) int { return cmp.Compare(count(b), count(a)) })
 		return values
 	}
+	if im.structure.Keyed(j) { // its values are codes, and between two there is none
+		values = slices.DeleteFunc(slices.Clone(own.Ranked.Levels[own.First:]), func(v float64) bool {
+			return im.absent != nil && own.Count[own.Ranked.Rank(v)] < population.FewestCodeRows
+		})
+	} else {
+		values = im.stepsAround(row, j)
+	}
 	for range fresh {
 		values = append(values, im.anyValue(j, r))
-	}
-	step := im.steps[j]
-	for f, v := range row {
-		if im.table.Scales[f].Kind == own.Kind && !math.IsNaN(v) && f != j {
-			values = append(values, v, own.Round(v-step), own.Round(v+step))
-		}
-	}
-	for k := -steps; k <= steps; k++ {
-		values = append(values, own.Round(row[j]+float64(float64(k)*step)))
 	}
 	// An amount that is never negative does not become so to please a rule.
 	positive := own.Ranked.Levels[own.First] >= 0
@@ -150,6 +152,25 @@ func (im *imputer) candidates(row []float64, j int, r *random.Stream) (values []
 		return cmp.Or(cmp.Compare(math.Abs(a-row[j]), math.Abs(b-row[j])), cmp.Compare(a, b))
 	})
 	return slices.Compact(values)
+}
+
+// stepsAround lists the steps around cell j, and those around the row's other cells, which rules compare it with.
+func (im *imputer) stepsAround(row []float64, j int) (values []float64) {
+	const steps = 100
+	own := im.table.Scales[j]
+	near, step := row[j], im.grids[j].Step
+	if low, _ := im.grids[j].Range(); step > 0 { // a cell that was worked out may lie between steps
+		near -= math.Remainder(near-low, step)
+	}
+	for f, v := range row {
+		if im.table.Scales[f].Kind == own.Kind && !math.IsNaN(v) && f != j {
+			values = append(values, v, own.Round(v-step), own.Round(v+step))
+		}
+	}
+	for k := -steps; k <= steps; k++ {
+		values = append(values, own.Round(near+float64(float64(k)*step)))
+	}
+	return values
 }
 
 // giveUp blanks chain i's faulty cells, the finest first, until the others keep the rules.

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// Loosened returns the structure with orders that ask for no more than the order.
-// Their smallest and largest gaps are only the extremes of the rows that had both
-// cells, and the unknown cell of a real row can lie beyond them.
+// Loosened returns the structure less what is only a guess from the rows that had
+// both cells of a rule, as a real row can lie beyond those. Orders lose their smallest
+// and largest gaps, and a lookup asks nothing of a key that it does not list.
 func (s *Structure) Loosened() *Structure {
 	loose := *s
 	loose.orders = make([][]*rules.Rule, len(s.orders))
@@ -21,6 +22,14 @@ func (s *Structure) Loosened() *Structure {
 				wide.Least = min(rule.Least, 0) // a total exceeds its part only until the other part is 0
 			}
 			loose.orders[j] = append(loose.orders[j], &wide)
+		}
+	}
+	loose.lookups = make([][]*lookup, len(s.lookups))
+	for j, lookups := range s.lookups {
+		for _, l := range lookups {
+			listed, source := *l, *l.source
+			source.Kind, listed.source = table.Category, &source // a label has no nearest key
+			loose.lookups[j] = append(loose.lookups[j], &listed)
 		}
 	}
 	return &loose

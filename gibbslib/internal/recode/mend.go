@@ -1,6 +1,7 @@
 package recode
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
@@ -13,7 +14,7 @@ import (
 func (s *Structure) Mend(row []float64, free []int, r *random.Stream) {
 	const tries = 4
 	free = slices.DeleteFunc(slices.Clone(free), func(j int) bool {
-		return len(s.orders[j])+len(s.equations[j])+len(s.lookups[j]) == 0 && s.patterns[j]().allows(row[j])
+		return len(s.orders[j])+len(s.equations[j])+len(s.lookups[j]) == 0 && s.Fits(j, row[j])
 	})
 	drawn := make([]float64, len(free))
 	for k, j := range free {
@@ -21,7 +22,9 @@ func (s *Structure) Mend(row []float64, free []int, r *random.Stream) {
 	}
 	// Of several free cells one stands, and the rest follow it. That is the finest, unless
 	// the rest are then too coarse to balance: a height in centimetres cannot meet any BMI.
-	for stands, left := len(free)-1, tries; stands >= 0; stands-- {
+	// Nor does every total give a price that ends in 99.
+	var balanced []float64 // the first row that fails for no more than that
+	for stands, left := len(free)-1, tries; stands >= 0 && left > 0; stands-- {
 		if stands < len(free)-1 && len(s.equations[free[stands]]) == 0 {
 			continue
 		}
@@ -29,10 +32,25 @@ func (s *Structure) Mend(row []float64, free []int, r *random.Stream) {
 			row[j] = drawn[k]
 		}
 		s.mendInOrder(row, slices.Concat(free[:stands], free[stands+1:], free[stands:stands+1]), r)
-		if left--; left == 0 || !slices.ContainsFunc(free, func(j int) bool { return len(s.equations[j]) > 0 && !s.HoldsAt(row, j) }) {
+		left--
+		switch {
+		case slices.ContainsFunc(free, func(j int) bool { return len(s.equations[j]) > 0 && !s.HoldsAt(row, j) }):
+		case !slices.ContainsFunc(free, func(j int) bool { return !s.Fits(j, row[j]) }):
 			return
+		case balanced == nil:
+			balanced = slices.Clone(row)
 		}
 	}
+	copy(row, balanced)
+}
+
+// Fits reports whether a value keeps column j's pattern and its steps, such as its weekdays or its price endings.
+func (s *Structure) Fits(j int, v float64) bool {
+	const slack = 1e-4 // of a step
+	grid := s.grids[j]
+	low, _ := grid.Range()
+	between := grid.Step > 0 && len(s.Columns[j].Odd) == 0 && math.Abs(math.Remainder(v-low, grid.Step)) > slack*grid.Step
+	return !between && s.patterns[j]().allows(v)
 }
 
 // mendInOrder lets the last cell stand whenever none can be worked out.

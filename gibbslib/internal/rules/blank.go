@@ -25,52 +25,77 @@ const (
 	rowsPerSlip = 200 // one row in so many may have a value where none belongs
 )
 
-// A Blank says that a column has no value by design wherever another, its gate,
-// holds certain values: a non-smoker has no cigarettes a day.
-type Blank struct {
-	Gate int
+// A Blank says that a column has no value by design wherever one gate is closed, or
+// two at once: a non-smoker has no cigarettes a day, and a woman over 50 no pregnancy test.
+type Blank []Gate
 
-	// Either some of the gate's classes close it, or the values on one side of a cut.
+// Applies reports whether a row's cell is blank.
+func (b Blank) Applies(row []float64) bool {
+	return !slices.ContainsFunc(b, func(g Gate) bool { return !g.closedBy(row[g.Column]) })
+}
+
+// Reads reports whether column j is one of the gates.
+func (b Blank) Reads(j int) bool {
+	return slices.ContainsFunc(b, func(g Gate) bool { return g.Column == j })
+}
+
+// Describe says where the column is blank, in the table's own names.
+func (b Blank) Describe(columns []table.Column) string {
+	var parts []string
+	for _, g := range b {
+		parts = append(parts, g.describe(&columns[g.Column]))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// A Gate is another column, with the values that close it. A missing one does not.
+type Gate struct {
+	Column int
+
+	// Either some of its classes close it, or the values on one side of a cut.
 	classes Classes
 	closed  []bool // by class
 	cut     float64
 	below   bool
 }
 
-// Applies reports whether a value of the gate leaves the column blank. A missing one does not.
-func (b Blank) Applies(gate float64) bool {
-	switch {
-	case b.closed != nil:
-		return b.closed[b.classes.Of(gate)]
-	case b.below:
-		return gate < b.cut
-	}
-	return gate >= b.cut
+func gateOfClass(classes Classes, class int) Gate {
+	g := Gate{Column: classes.Column, classes: classes, closed: make([]bool, classes.Count())}
+	g.closed[class] = true
+	return g
 }
 
-// Describe says where the column is blank, in the table's own names.
-func (b Blank) Describe(columns []table.Column) string {
-	const mostListed = 5
-	gate := &columns[b.Gate]
+func (g Gate) closedBy(v float64) bool {
 	switch {
-	case b.closed == nil && b.below:
-		return gate.Name + " < " + gate.Text(b.cut)
-	case b.closed == nil:
-		return gate.Name + " >= " + gate.Text(b.cut)
+	case g.closed != nil:
+		return g.closed[g.classes.Of(v)]
+	case g.below:
+		return v < g.cut
+	}
+	return v >= g.cut
+}
+
+func (g Gate) describe(column *table.Column) string {
+	const mostListed = 5
+	switch {
+	case g.closed == nil && g.below:
+		return column.Name + " < " + column.Text(g.cut)
+	case g.closed == nil:
+		return column.Name + " >= " + column.Text(g.cut)
 	}
 	verb, listed := " is ", []string{}
-	if b.closed[Rest] {
+	if g.closed[Rest] {
 		verb = " is not "
 	}
-	for k, v := range b.classes.Values {
-		if b.closed[FirstValue+k] != b.closed[Rest] {
-			listed = append(listed, gate.Text(v))
+	for k, v := range g.classes.Values {
+		if g.closed[FirstValue+k] != g.closed[Rest] {
+			listed = append(listed, column.Text(v))
 		}
 	}
 	if len(listed) > mostListed {
 		listed = append(listed[:mostListed-1], strconv.Itoa(len(listed)-mostListed+1)+" others")
 	}
-	return gate.Name + verb + strings.Join(listed, " or ")
+	return column.Name + verb + strings.Join(listed, " or ")
 }
 
 // FindBlanks returns, by column, where it is blank by design. ranked holds the
@@ -79,13 +104,13 @@ func FindBlanks(ctx context.Context, columns []table.Column, ranked []forest.Col
 	var searches []*blankSearch
 	for j, c := range ranked {
 		if len(c.Levels) > 1 && math.IsNaN(c.Levels[0]) {
-			searches = append(searches, &blankSearch{target: j, values: columns[j].Values})
+			searches = append(searches, &blankSearch{columns: columns, target: j, values: columns[j].Values})
 		}
 	}
-	var gates []gate
+	var gates []gateColumn
 	for j, c := range ranked {
 		if len(searches) > 0 && len(c.Levels) > 1 && columns[j].Kind != table.Identifier {
-			gates = append(gates, newGate(j, &columns[j], c))
+			gates = append(gates, newGateColumn(j, &columns[j], c))
 		}
 	}
 	err := parallel.Each(ctx, len(searches), func(k int) error {
@@ -101,22 +126,22 @@ func FindBlanks(ctx context.Context, columns []table.Column, ranked []forest.Col
 	}
 	blanks := make([][]Blank, len(columns))
 	return blanks, parallel.Each(ctx, len(searches), func(k int) error {
-		searches[k].share(proven, columns)
+		searches[k].share(proven)
 		blanks[searches[k].target] = searches[k].found
 		return nil
 	})
 }
 
-// A gate is a column that may decide where others are blank.
-type gate struct {
+// A gateColumn is one that may decide where others are blank.
+type gateColumn struct {
 	*table.Column
 	classes Classes
 	class   []int32 // by row
 	rising  []int32 // the rows with a value, in its order; nil for labels
 }
 
-func newGate(j int, c *table.Column, ranked forest.Column) gate {
-	g := gate{Column: c, classes: NewClasses(j, c, ranked), class: make([]int32, len(c.Values))}
+func newGateColumn(j int, c *table.Column, ranked forest.Column) gateColumn {
+	g := gateColumn{Column: c, classes: NewClasses(j, c, ranked), class: make([]int32, len(c.Values))}
 	for i, v := range c.Values {
 		if g.class[i] = int32(g.classes.Of(v)); c.Ordered() && !math.IsNaN(v) {
 			g.rising = append(g.rising, int32(i))
@@ -142,6 +167,13 @@ func (c gapCount) plus(d gapCount) gapCount { return gapCount{c.gaps + d.gaps, c
 // empty reports whether the rows have no values, apart from slips.
 func (c gapCount) empty() bool { return c.gaps > 0 && c.gaps >= rowsPerSlip*c.values }
 
+// excess returns by how many standard errors the rows have more than their share of all gaps.
+func (c gapCount) excess(all gapCount) float64 {
+	rows, allRows := c.gaps+c.values, all.gaps+all.values
+	rate := all.gaps / allRows
+	return (c.gaps - float64(rows*rate)) / math.Sqrt(rows*rate*(1-rate)*(1-rows/allRows))
+}
+
 // surprise returns minus the log of the chance that these rows would get so few of
 // the values that they and the others have, if their odds of a gap were `times` as
 // high. It is Fisher's exact test, against those odds in place of even ones.
@@ -160,6 +192,7 @@ func (c gapCount) surprise(others gapCount, times float64) float64 {
 
 // A blankSearch finds the Blanks of one column.
 type blankSearch struct {
+	columns   []table.Column
 	target    int
 	values    []float64
 	found     []Blank
@@ -167,64 +200,113 @@ type blankSearch struct {
 }
 
 // run takes the most surprising Blank, and looks again among the other rows.
-func (s *blankSearch) run(gates []gate) {
-	const triesPerGate = 3
+func (s *blankSearch) run(gates []gateColumn) {
 	s.explained = make([]bool, len(s.values))
 	for {
-		var best Blank
-		var bestGate *table.Column
-		most := math.Log(triesPerGate * float64(len(gates)) / blankAlarms)
-		for _, g := range gates {
-			consider := func(b Blank, surprise float64) {
-				if surprise > most {
-					best, bestGate, most = b, g.Column, surprise
-				}
-			}
-			if g.classes.Column != s.target {
-				consider(s.byClass(g))
-				consider(s.byCut(g, true))
-				consider(s.byCut(g, false))
-			}
+		b := s.bestGate(gates, 1)
+		if b == nil {
+			b = s.twoGates(gates)
 		}
-		if bestGate == nil {
+		if b == nil {
 			return
 		}
-		s.accept(best, bestGate)
+		s.accept(b)
 	}
 }
 
-func (s *blankSearch) accept(b Blank, gate *table.Column) {
-	s.found = append(s.found, b)
-	for i, v := range gate.Values {
-		s.explained[i] = s.explained[i] || b.Applies(v)
+// bestGate returns the most surprising Blank of one gate, if it is beyond chance in so many searches.
+func (s *blankSearch) bestGate(gates []gateColumn, searches float64) (best Blank) {
+	const triesPerGate = 3
+	most := math.Log(searches * triesPerGate * float64(len(gates)) / blankAlarms)
+	consider := func(g Gate, surprise float64) {
+		if surprise > most {
+			best, most = Blank{g}, surprise
+		}
 	}
+	for _, g := range gates {
+		if g.classes.Column != s.target {
+			consider(s.byClass(g))
+			consider(s.byCut(g, true))
+			consider(s.byCut(g, false))
+		}
+	}
+	return best
+}
+
+// twoGates looks for a second gate within each of the few classes that have the greatest excess of gaps.
+func (s *blankSearch) twoGates(gates []gateColumn) Blank {
+	const mostTried, standardErrors = 3, 3
+	type lead struct {
+		Gate
+		excess float64
+	}
+	var leads []lead
+	classes := 0.0
+	for _, g := range gates {
+		counts, all := s.countByClass(g), gapCount{}
+		for _, count := range counts {
+			all = all.plus(count)
+		}
+		for class := FirstValue; class < len(counts); class++ {
+			if excess := counts[class].excess(all); excess > standardErrors {
+				leads = append(leads, lead{gateOfClass(g.classes, class), excess})
+			}
+			classes++
+		}
+	}
+	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.excess, a.excess) })
+	for _, first := range leads[:min(len(leads), mostTried)] {
+		within := blankSearch{target: s.target, values: s.values, explained: slices.Clone(s.explained)}
+		for i, v := range s.columns[first.Column].Values {
+			within.explained[i] = within.explained[i] || !first.closedBy(v)
+		}
+		if second := within.bestGate(gates, classes); second != nil {
+			return append(Blank{first.Gate}, second...)
+		}
+	}
+	return nil
+}
+
+// eachRow hands over the rows that are not yet explained and that have a Blank's gates, and whether it applies.
+func (s *blankSearch) eachRow(b Blank, use func(i int, applies bool)) {
+	row := make([]float64, len(s.columns))
+	for i, explained := range s.explained {
+		known := true
+		for _, g := range b {
+			row[g.Column] = s.columns[g.Column].Values[i]
+			known = known && !math.IsNaN(row[g.Column])
+		}
+		if known && !explained {
+			use(i, b.Applies(row))
+		}
+	}
+}
+
+func (s *blankSearch) accept(b Blank) {
+	s.found = append(s.found, b)
+	s.eachRow(b, func(i int, applies bool) { s.explained[i] = applies })
 }
 
 // share tries the Blanks of other columns. Those rows are known to skip
 // questions, so it is enough that an even rate of gaps cannot explain them.
-func (s *blankSearch) share(proven []Blank, columns []table.Column) {
+func (s *blankSearch) share(proven []Blank) {
 	for _, b := range proven {
 		var closed, open gapCount
-		for i, v := range columns[b.Gate].Values {
-			switch {
-			case s.explained[i] || math.IsNaN(v):
-			case b.Applies(v):
+		s.eachRow(b, func(i int, applies bool) {
+			if applies {
 				closed.add(s.values[i])
-			default:
+			} else {
 				open.add(s.values[i])
 			}
-		}
+		})
 		if closed.empty() && closed.surprise(open, 1) > math.Log(float64(len(proven))/blankAlarms) {
-			s.accept(b, &columns[b.Gate])
+			s.accept(b)
 		}
 	}
 }
 
-// byClass proposes the gate's classes in which the target is empty.
-func (s *blankSearch) byClass(g gate) (b Blank, surprise float64) {
-	if len(g.classes.Values) == 0 {
-		return b, 0
-	}
+// countByClass counts the rows that are not yet explained.
+func (s *blankSearch) countByClass(g gateColumn) []gapCount {
 	counts := make([]gapCount, g.classes.Count())
 	for i, class := range g.class {
 		if !s.explained[i] {
@@ -232,6 +314,15 @@ func (s *blankSearch) byClass(g gate) (b Blank, surprise float64) {
 		}
 	}
 	counts[Missing] = gapCount{} // gaps come together by accident too, as when someone drops out
+	return counts
+}
+
+// byClass proposes the gate's classes in which the target is empty.
+func (s *blankSearch) byClass(g gateColumn) (b Gate, surprise float64) {
+	if len(g.classes.Values) == 0 {
+		return b, 0
+	}
+	counts := s.countByClass(g)
 	var open gapCount
 	classes := 0.0
 	for _, count := range counts {
@@ -242,7 +333,7 @@ func (s *blankSearch) byClass(g gate) (b Blank, surprise float64) {
 			open = open.plus(count)
 		}
 	}
-	b = Blank{Gate: g.classes.Column, classes: g.classes, closed: make([]bool, len(counts))}
+	b = Gate{Column: g.classes.Column, classes: g.classes, closed: make([]bool, len(counts))}
 	for class, count := range counts {
 		if count.empty() && open.values > 0 {
 			// Each class pays for having been picked. Once the gate is proven, a small class needs less.
@@ -256,7 +347,7 @@ func (s *blankSearch) byClass(g gate) (b Blank, surprise float64) {
 // byCut proposes the gate's lowest or highest values. Gaps that only grow likelier
 // towards an end can empty it too, so the rows just beyond the cut are compared
 // with those just within.
-func (s *blankSearch) byCut(g gate, below bool) (b Blank, surprise float64) {
+func (s *blankSearch) byCut(g gateColumn, below bool) (b Gate, surprise float64) {
 	const rowsBeyond, rowsWithin = 200, 30
 	const slipCost = 20 // in gaps, for placing the cut
 	row := func(k int) int32 {
@@ -290,11 +381,9 @@ func (s *blankSearch) byCut(g gate, below bool) (b Blank, surprise float64) {
 	}
 	surprise = gapCount{gaps: min(beyond.gaps, rowsBeyond)}.surprise(within, unevenOdds)
 	if class := g.class[row(0)]; class >= FirstValue && value(0) == value(end-1) { // one value is best named
-		b = Blank{Gate: g.classes.Column, classes: g.classes, closed: make([]bool, g.classes.Count())}
-		b.closed[class] = true
-		return b, surprise
+		return gateOfClass(g.classes, int(class)), surprise
 	}
-	return Blank{Gate: g.classes.Column, below: below, cut: roundest(g.Column, min(value(end-1), value(end)), max(value(end-1), value(end)))}, surprise
+	return Gate{Column: g.classes.Column, below: below, cut: roundest(g.Column, min(value(end-1), value(end)), max(value(end-1), value(end)))}, surprise
 }
 
 // roundest returns the value with the fewest digits above low and up to high.

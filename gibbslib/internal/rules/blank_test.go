@@ -63,6 +63,12 @@ func TestBlanksByDesignAreFound(t *testing.T) {
 		"a seldom answered question": {400, func(a, b int) (float64, float64, bool) {
 			return float64(a % 2), unless(a%2 == 0, float64(b)), a%2 == 0 || lost(0.85)
 		}, []string{"gate is 0"}},
+		"two codes at once": {900, func(a, b int) (float64, float64, bool) {
+			return float64(a % 2), float64(b % 3), a%2 == 0 && b%3 == 1 || lost(0.1)
+		}, []string{"other is 1 and gate is 0"}},
+		"a code and a cut at once": {2000, func(a, b int) (float64, float64, bool) {
+			return float64(a % 2), float64(b), a%2 == 0 && b >= 40 || lost(0.1)
+		}, []string{"gate is 0 and other >= 40"}},
 		"gaps that come together": {900, func(a, b int) (float64, float64, bool) { return unless(a < 20, float64(b%2)), float64(b), a < 20 }, nil},
 	} {
 		got := blanksOfLast(t, []string{"gate", "other", "answer"}, c.rows, func() []float64 {
@@ -79,10 +85,11 @@ func TestUnevenGapsAreNoDesign(t *testing.T) {
 	const tables, mostAlarms = 100, 4 // which a rate of 1 in 100 passes once in 300 runs
 	r := rand.New(rand.NewPCG(3, 4))
 	for name, chance := range map[string]func(x float64, group int) float64{
-		"a slope":       func(x float64, _ int) float64 { return 1 / (1 + math.Exp(1-2*x)) },
-		"a steep slope": func(x float64, _ int) float64 { return 1 / (1 + math.Exp(2-4*x)) },
-		"one lax group": func(_ float64, group int) float64 { return []float64{0.85, 0.05}[min(group, 1)] },
-		"lax groups":    func(_ float64, group int) float64 { return 0.5 + 0.1*float64(group) },
+		"a slope":             func(x float64, _ int) float64 { return 1 / (1 + math.Exp(1-2*x)) },
+		"a steep slope":       func(x float64, _ int) float64 { return 1 / (1 + math.Exp(2-4*x)) },
+		"one lax group":       func(_ float64, group int) float64 { return []float64{0.85, 0.05}[min(group, 1)] },
+		"a slope and a group": func(x float64, group int) float64 { return 1 / (1 + math.Exp(2*float64(min(group, 1))-1-2*x)) },
+		"lax groups":          func(_ float64, group int) float64 { return 0.5 + 0.1*float64(group) },
 	} {
 		for _, rows := range []int{200, 2000} {
 			alarms := 0
