@@ -170,6 +170,38 @@ func TestFilledValuesFollowTheTrendBeyondTheObservedOnes(t *testing.T) {
 	}
 }
 
+func TestAFarPredictorDoesNotCarryAGuessAway(t *testing.T) {
+	for name, xOf := range map[string]func(z float64, far bool) float64{
+		"a long tail": func(z float64, _ bool) float64 { return math.Exp(2 * z) },
+		"a code":      func(z float64, far bool) float64 { return unless(far, 9999, 50+10*z) },
+	} {
+		line := 0
+		text := madeUp("x,y", 500, func(r *rand.Rand) string {
+			if line++; line == 1 {
+				return fmt.Sprintf("%.3f,", xOf(4, true))
+			}
+			z := r.NormFloat64()
+			return fmt.Sprintf("%.3f,%.1f", xOf(z, false), 500+20*z+5*r.NormFloat64())
+		})
+		tables, _ := filledCells(t, text, 0, gibbslib.ImputeOptions{})
+		if y := numberOf(tables[0][0][1]); y < 530 || y > 610 { // the line gives 580
+			t.Errorf("%s: the guess is %v", name, y)
+		}
+	}
+}
+
+func TestImputeTakesARuleThatNoFullRowKeeps(t *testing.T) {
+	text := madeUp("x,rent,mortgage", 200, func(r *rand.Rand) string {
+		return fmt.Sprintf([]string{"%d,%d,", "%d,,%d", "%d,%[2]d,%[2]d"}[r.IntN(21)/10], r.IntN(50), r.IntN(900))
+	})
+	tables, _ := guessAndDraws(t, text, gibbslib.ImputeOptions{Rules: []string{"rent == nil || mortgage == nil"}})
+	for _, rows := range tables {
+		if !slices.EqualFunc(rows, cellsOf(text), slices.Equal) {
+			t.Fatal("a cell that the rule leaves blank was filled")
+		}
+	}
+}
+
 const surveyHeader = "age,smokes,cigarettes,income"
 
 // survey has a question for smokers and one for adults.

@@ -20,17 +20,23 @@ type line []slope
 // A slope is one predictor's part in a line.
 type slope struct {
 	column       int
-	ordered      bool
-	values       []float64 // by level: the number itself, or the target's mean for the label
+	values       []float64 // by level: the number itself, its normal score, or the target's mean for the label
+	raw          bool      // they are the numbers themselves
+	least, most  float64   // of those, in the rows that it was fitted on
 	mean, weight float64
 }
 
 // at returns the line's value for a row. A new row's own numbers, if given, may lie beyond all levels.
+// One that is ranges away is more likely a slip or a code such as 999, and counts as the nearest known.
 func (l line) at(levels []int32, row []float64) (sum float64) {
+	const furthest = 3 // ranges
 	for _, s := range l {
 		v := s.values[levels[s.column]]
-		if s.ordered && row != nil {
+		if s.raw && row != nil {
 			v = row[s.column]
+			if known := min(max(v, s.least), s.most); math.Abs(v-known) > furthest*(s.most-s.least) {
+				v = known
+			}
 		}
 		if !math.IsNaN(v) {
 			sum += float64(s.weight * (v - s.mean))
@@ -55,7 +61,7 @@ func (t *Table) fitLine(own *Scale, rows []int32, predictors []int) line {
 	}
 	var candidates []candidate
 	for _, j := range predictors {
-		s, x := t.centred(j, rows, y)
+		s, x := t.slopeOf(j, rows, y)
 		if length := floats.Norm(x, 2); math.Abs(floats.Dot(x, y))/length > standardErrors*stat.StdDev(y, nil) {
 			s.weight = 1 / length
 			candidates = append(candidates, candidate{s, floats.ScaleTo(x, s.weight, x)})
@@ -88,27 +94,46 @@ func (t *Table) fitLine(own *Scale, rows []int32, predictors []int) line {
 	return fitted
 }
 
-// centred returns predictor j's slope without a weight, and its values in the rows, less their mean.
-func (t *Table) centred(j int, rows []int32, y []float64) (s slope, x []float64) {
-	ranks := t.features[j].Ranks
-	s = slope{column: j, ordered: t.Scales[j].Ordered(), values: t.features[j].Levels}
-	if !s.ordered {
-		counts := make([]float64, len(s.values))
-		s.values = make([]float64, len(counts))
+// slopeOf returns predictor j's slope without a weight, and its values in the rows, less their mean.
+func (t *Table) slopeOf(j int, rows []int32, y []float64) (slope, []float64) {
+	const evidence = 9 // twice the log of a likelihood ratio
+	ranks, levels := t.features[j].Ranks, t.features[j].Levels
+	other := slope{column: j, values: make([]float64, len(levels))}
+	if !t.Scales[j].Ordered() {
+		counts := make([]float64, len(levels))
 		for n, row := range rows {
-			s.values[ranks[row]] += y[n]
+			other.values[ranks[row]] += y[n]
 			counts[ranks[row]]++
 		}
 		floats.AddConst(rowsPerSlope, counts) // which shrinks a rare label's mean
-		floats.Div(s.values, counts)
+		floats.Div(other.values, counts)
+		return other.centred(ranks, rows)
 	}
+	// Where an effect flattens along a long tail, a line in the number itself would overshoot.
+	for level, v := range levels {
+		other.values[level] = float64(t.Scales[j].Score[level]) + 0*v // which keeps a missing one so
+	}
+	raw, numbers := slope{column: j, values: levels, raw: true}.centred(ranks, rows)
+	other, scores := other.centred(ranks, rows)
+	unexplained := func(x []float64) float64 { return 1 - math.Pow(stat.Correlation(x, y, nil), 2) }
+	if float64(len(rows))*math.Log(unexplained(numbers)/unexplained(scores)) > evidence {
+		return other, scores
+	}
+	return raw, numbers
+}
+
+// centred returns the slope with its mean and range in the rows, and its values there, less that mean.
+func (s slope) centred(ranks, rows []int32) (slope, []float64) {
 	present := 0.0
+	s.least, s.most = math.Inf(1), math.Inf(-1)
 	for _, row := range rows {
 		if v := s.values[ranks[row]]; !math.IsNaN(v) {
 			s.mean, present = s.mean+v, present+1
+			s.least, s.most = min(s.least, v), max(s.most, v)
 		}
 	}
-	s.mean, x = s.mean/present, make([]float64, len(rows))
+	s.mean /= present
+	x := make([]float64, len(rows))
 	for n, row := range rows {
 		if v := s.values[ranks[row]]; !math.IsNaN(v) {
 			x[n] = v - s.mean

@@ -112,7 +112,8 @@ func parseRules(texts []string, columns []table.Column) (declared.Rules, error) 
 			for _, j := range rule.Columns {
 				row[j] = columns[j].Values[i]
 			}
-			kept = rule.Holds(row) && !slices.ContainsFunc(row, math.IsNaN)
+			leavesOpen := func(j int) bool { return math.IsNaN(row[j]) && !rule.AsksIfMissing(j) }
+			kept = rule.Holds(row) && !slices.ContainsFunc(rule.Columns, leavesOpen)
 		}
 		if !kept && rule.Broken(columns) > 0 {
 			return nil, fmt.Errorf("rule %q: no real row that has all of its cells keeps it", rule.Text)
