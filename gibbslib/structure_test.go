@@ -103,6 +103,45 @@ var ruledTables = map[string]ruledTable{
 	}, func(c cells) bool {
 		return ok(time.Parse(time.RFC3339, c[1])).Sub(ok(time.Parse(time.RFC3339, c[0]))).Minutes() != c.number(2)
 	}},
+	"a sum with blanks for 0": {"fare,tip,tolls,paid", func(r *rand.Rand) string {
+		fare, extra := someAmount(r), someAmount(r)/4
+		if text := fmt.Sprintf("%.2f", extra); r.IntN(3) > 0 { // so no row has both
+			return fmt.Sprintf("%.2f,%s,%.2f", fare, []string{text + ",", "," + text}[r.IntN(2)], fare+cells{text}.number(0))
+		}
+		return fmt.Sprintf("%.2f,,,%.2f", fare, fare)
+	}, func(c cells) bool {
+		extras := cells{"0" + c[1], "0" + c[2]}
+		return math.Abs(c.number(0)+extras.number(0)+extras.number(1)-c.number(3)) > 0.001
+	}},
+	"a term in months": {"signed,months,ends", func(r *rand.Rand) string {
+		signed, months := time.Date(2018, time.Month(r.IntN(60)), 1+r.IntN(28), 0, 0, 0, 0, time.UTC), 3*(1+r.IntN(8))
+		return fmt.Sprint(signed.Format(time.DateOnly), ",", months, ",", signed.AddDate(0, months, 0).Format(time.DateOnly))
+	}, func(c cells) bool {
+		return c.date(0).Day() <= 28 && !c.date(0).AddDate(0, int(c.number(1)), 0).Equal(c.date(2))
+	}},
+	"overtime": {"hours,rate,pay", func(r *rand.Rand) string {
+		hours, rate := float64(20+r.IntN(40)), someAmount(r)
+		return fmt.Sprintf("%.0f,%.2f,%.2f", hours, rate, rate*(hours+max(hours-40, 0)))
+	}, func(c cells) bool {
+		return math.Abs(c.number(1)*(c.number(0)+max(c.number(0)-40, 0))-c.number(2)) > 0.006
+	}},
+	"a chain of formulas with all their digits": {"before,after,change,product", func(r *rand.Rand) string {
+		before, after := float64(r.IntN(40)), float64(r.IntN(300))/10
+		return fmt.Sprint(before, ",", after, ",", after-before, ",", after*(after-before))
+	}, func(c cells) bool {
+		return math.Abs(c.number(1)-c.number(0)-c.number(2))+math.Abs(c.number(1)*c.number(2)-c.number(3)) > 1e-6
+	}},
+	"a product that is given twice": {"area,copy,length,width", func(r *rand.Rand) string {
+		length, width := someAmount(r), float64(1+r.IntN(300))/10
+		return fmt.Sprintf("%.3f,%.3[1]f,%.2f,%.1f", length*width, length, width)
+	}, func(c cells) bool { return c[0] != c[1] || math.Abs(c.number(2)*c.number(3)-c.number(0)) > 1e-6 }},
+	"a rate by label within a sum": {"goods,net,tax,gross", func(r *rand.Rand) string {
+		goods, net := r.IntN(2), someAmount(r)
+		tax := math.Round(net*[]float64{7, 19}[goods]) / 100
+		return fmt.Sprintf("kind %c,%.2f,%.2f,%.2f", 'a'+goods, net, tax, net+tax)
+	}, func(c cells) bool {
+		return math.Abs(c.number(1)*[]float64{0.07, 0.19}[c[0][5]-'a']-c.number(2)) > 0.0051 || math.Abs(c.number(1)+c.number(2)-c.number(3)) > 0.001
+	}},
 	"shipped on a working day": {"ordered,shipped", func(r *rand.Rand) string {
 		ordered := r.IntN(900)
 		shipped := ordered + 1 + r.IntN(6)

@@ -109,7 +109,7 @@ func (d *Default) Notes() (notes []string) {
 		givenUp = append(givenUp, d.found[k])
 	}
 	for _, line := range rules.Summarise(givenUp, d.structure.Columns) {
-		notes = append(notes, "rule kept only roughly, as it would bend a column: "+line)
+		notes = append(notes, "rule not kept, as it would bend a column: "+line)
 	}
 	return notes
 }

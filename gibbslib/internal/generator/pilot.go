@@ -39,8 +39,8 @@ func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total in
 	}
 }
 
-// blame lists the found rules to give up, by their places: first those on a column
-// that has drifted, and the next time all that a draw can be refused for.
+// blame lists the found rules to give up, by their places: those on a column that
+// has drifted or, if there are none, all that a draw can be refused for.
 func (d *Default) blame(drifts []drift) []int {
 	var near, all []int
 	for k, rule := range d.found {
@@ -52,7 +52,7 @@ func (d *Default) blame(drifts []drift) []int {
 			near = append(near, k)
 		}
 	}
-	if len(near) > 0 && len(d.givenUp) == 0 {
+	if len(near) > 0 {
 		return near
 	}
 	return all

@@ -111,7 +111,7 @@ func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, 
 		if all[k] = parts; !step.Plain() {
 			all[k] = append(parts, s.decoder(step))
 		}
-		if step.Choosy() {
+		if step.CanClash() {
 			all[k] = s.keepApart(step, all[k])
 		}
 		return nil

@@ -9,33 +9,30 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 )
 
-const (
-	// costRows is how many rows a cost is estimated on.
-	costRows = 500
-	// leastSaving is the nats a row that an offset must save, which makes the
-	// distance about 4.5 times narrower than the column. Trees can follow a
-	// looser pair, and keep each column's own shape as they do.
-	leastSaving = 1.5
-)
+// costRows is how many rows a cost is estimated on.
+const costRows = 500
 
 // A choice is the formulas of a recoding, while they are being chosen.
 type choice struct {
 	*Structure
 	formulas []formula    // by column, like the next three
 	cases    [][]solution // the equations that give it in some rows
-	rounded  []bool       // it is the rounded result of an equation, which no other column can be
+	results  []bool       // it is the result of an equation as that was found, and so not free for another
 	costs    []float64    // of numbers or dates as they stand, or NaN until that is needed
 	first    []int        // columns that get no formula
 	sample   []int32
+
+	poorly   []*rules.Rule // the equations whose column cannot always balance them
+	unsolved int           // how many that bind have no column
 }
 
 func (s *Structure) newChoice(first []int, all []*rules.Rule) *choice {
 	n := len(s.Columns)
-	c := &choice{Structure: s, first: first, formulas: make([]formula, n), cases: make([][]solution, n), rounded: make([]bool, n)}
+	c := &choice{Structure: s, first: first, formulas: make([]formula, n), cases: make([][]solution, n), results: make([]bool, n)}
 	c.sample, c.costs = random.Thin(random.Sequence(len(s.Columns[0].Values)), costRows), slices.Repeat([]float64{math.NaN()}, n)
 	for _, rule := range all {
-		if rule.Kind == rules.Equation && rule.Always() && isOneWay(rule) {
-			c.rounded[rule.Target] = true
+		if rule.Kind == rules.Equation && rule.Always() {
+			c.results[rule.Target] = true
 		}
 	}
 	return c
@@ -49,14 +46,10 @@ func isOneWay(rule *rules.Rule) bool {
 // choose gives each rule, and each pair of columns that stay close, to
 // the column whose description it shortens most.
 func (s *Structure) choose(first []int) *choice {
-	c := s.newChoice(first, s.Rules)
-	for _, rule := range s.Rules {
-		if rule.Kind == rules.Equation {
-			c.solve(rule)
-		}
-	}
+	c := s.solveAll(first)
 	for j, lookups := range s.lookups {
-		for _, l := range lookups {
+		// The coarsest key is drawn first, and a finer one can then be chosen to agree.
+		for _, l := range slices.Backward(lookups) {
 			if l.Target == j && c.cases[j] == nil {
 				c.assign(j, l)
 			}
@@ -64,6 +57,29 @@ func (s *Structure) choose(first []int) *choice {
 	}
 	c.offsets()
 	return c
+}
+
+// solveAll gives each equation a column. One that is left a poor column gets first pick in another try.
+func (s *Structure) solveAll(first []int) (best *choice) {
+	const tries = 4
+	equations := slices.DeleteFunc(slices.Clone(s.Rules), func(rule *rules.Rule) bool { return rule.Kind != rules.Equation })
+	for range tries {
+		c := s.newChoice(first, s.Rules)
+		for _, rule := range equations {
+			if !c.solve(rule) && (rule.Always() || rule.When != nil) {
+				c.unsolved++
+			}
+		}
+		if best == nil || c.unsolved <= best.unsolved && len(c.poorly) < len(best.poorly) {
+			best = c
+		}
+		if len(c.poorly) == 0 || c.poorly[0] == equations[0] {
+			break
+		}
+		k := slices.Index(equations, c.poorly[0])
+		equations = slices.Concat(equations[k:k+1], equations[:k], equations[k+1:])
+	}
+	return best
 }
 
 func (c *choice) costOf(j int) float64 {
@@ -77,35 +93,44 @@ func (c *choice) costOf(j int) float64 {
 // One with spikes costs little, and so stays a column of its own, which keeps them. One
 // that cannot always balance the rule is the last resort.
 func (c *choice) solve(rule *rules.Rule) bool {
-	const habit, sure, decisive = 0.1, 5, 100 // near a tie, the rule stays as it was found
+	const asFound, perHit, overriding = 0.1, 5, 100 // bonuses, in nats
 	worth := func(j int) float64 {
 		switch {
 		case j == rule.Target && isOneWay(rule):
-			return decisive
-		case c.rounded[j]:
-			return -decisive
+			return overriding
+		case j != rule.Target && c.results[j]:
+			return -overriding
 		case rule.Rounding == rules.Loose:
 			// A column that it gives only roughly would lose its closer ties to other columns.
-			return c.costOf(j) + sure*c.shareOf(solution{rule, j}, func(got, real float64) bool { return got == real })
+			return c.costOf(j) + perHit*c.shareOf(solution{rule, j}, func(got, real float64) bool { return got == real })
 		case j == rule.Target:
-			return c.costOf(j) + habit
+			return c.costOf(j) + asFound
 		}
 		return c.costOf(j)
 	}
-	members := rule.Columns()
+	members := slices.DeleteFunc(rule.Columns(), func(j int) bool { return !rule.CanGive(j) })
 	worths := map[int]float64{}
 	for _, j := range members {
 		worths[j] = worth(j)
 	}
 	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(worths[b], worths[a]) })
-	if slices.ContainsFunc(members, func(j int) bool {
-		s := solution{rule, j}
-		return c.isFree(j, s) && c.canBalance(s) && c.assign(j, s)
-	}) {
-		return true
+	// A column's pattern is worth keeping, but not at the price of another equation's result.
+	for _, suits := range []func(s solution) bool{
+		func(s solution) bool {
+			return worths[s.column] > -overriding && c.canBalance(s, c.patterns[s.column]())
+		},
+		func(s solution) bool { return c.canBalance(s, nil) },
+	} {
+		for _, j := range members {
+			if s := (solution{rule, j}); c.isFree(j, s) && suits(s) {
+				return c.assign(j, s)
+			}
+		}
 	}
+	c.poorly = append(c.poorly, rule)
 	return slices.ContainsFunc(members, func(j int) bool {
-		return (j == rule.Target || rule.Always() && c.isSolvable(solution{rule, j})) && c.assign(j, solution{rule, j})
+		s := solution{rule, j}
+		return (j == rule.Target || rule.Always() && c.isSolvable(s)) && c.assign(j, s)
 	})
 }
 
@@ -129,8 +154,8 @@ func (c *choice) shareOf(s solution, so func(got, real float64) bool) (share flo
 }
 
 // canBalance reports whether a column can meet its equation when the other cells come
-// from different rows, and keep its pattern. A price in cents cannot, for most totals and quantities.
-func (c *choice) canBalance(s solution) bool {
+// from different rows, and keep a pattern. A price in cents cannot, for most totals and quantities.
+func (c *choice) canBalance(s solution, p *pattern) bool {
 	const excused = 0.01 // of the rows, for floating point
 	if s.column == s.Target && isOneWay(s.Rule) {
 		return true
@@ -144,7 +169,7 @@ func (c *choice) canBalance(s solution) bool {
 		for _, f := range members {
 			row[f] = c.Columns[f].Values[c.sample[r.Below(len(c.sample))]]
 		}
-		if row[s.column] = s.at(row); math.IsInf(row[s.column], 0) || !s.Balances(row) || !c.patterns[s.column]().allows(row[s.column]) {
+		if row[s.column] = s.at(row); math.IsInf(row[s.column], 0) || !s.Balances(row) || !p.allows(row[s.column]) {
 			broken++
 		}
 	}
@@ -181,96 +206,4 @@ func (c *choice) isFree(j int, f formula) bool {
 		}
 	}
 	return true
-}
-
-// offsets finds the columns that are much cheaper to give as their distance
-// from another. No leaf of a tree is narrow enough to keep those together.
-func (c *choice) offsets() {
-	type pair struct {
-		target, source int
-		saving         float64
-	}
-	var pairs []pair
-	for j, target := range c.Columns {
-		if !c.Columns[j].Ordered() || c.formulas[j] != nil || c.Keyed(j) || c.costOf(j) < leastSaving {
-			continue
-		}
-		for f, source := range c.Columns {
-			if f == j || source.Kind != target.Kind || !c.stayClose(target.Values, source.Values) {
-				continue
-			}
-			cost, share := c.cost(j, func(i int32) float64 { return distance(target.Values[i], source.Values[i]) })
-			if saving := c.costOf(j) - cost; saving >= leastSaving {
-				pairs = append(pairs, pair{j, f, saving * share})
-			}
-		}
-	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.saving, a.saving) })
-	for _, p := range pairs {
-		c.assign(p.target, offset{p.source})
-	}
-}
-
-// stayClose is a quick test that spares most pairs a cost. From row to row, the
-// distance between the columns must often change far less than the target does.
-func (c *choice) stayClose(target, source []float64) bool {
-	const glance = 40
-	tried, steady, before := 0, 0, c.sample[0]
-	for k := 1; k < len(c.sample) && tried < glance; k++ {
-		i := c.sample[k*(len(c.sample)/3|1)%len(c.sample)] // far apart, as a table may be sorted
-		if math.IsNaN(target[i] + source[i]) {
-			continue
-		}
-		moved := target[i] - target[before]
-		if tried++; math.Abs(moved-(source[i]-source[before])) < math.Abs(moved)/4 {
-			steady++
-		}
-		before = i
-	}
-	return tried >= glance/4 && 4*steady >= tried
-}
-
-// cost estimates how many nats it takes to give a value on column j's grid, and
-// the share of rows that have one. A value's probability is read from how near
-// its neighbours in sorted order lie.
-func (c *choice) cost(j int, value func(row int32) float64) (nats, share float64) {
-	const reach = 3
-	values := make([]float64, 0, len(c.sample))
-	for _, i := range c.sample {
-		if v := value(i); !math.IsNaN(v) {
-			values = append(values, v)
-		}
-	}
-	if len(values) < 2 {
-		return 0, 0
-	}
-	slices.Sort(values)
-	low, high := c.grids[j].Range()
-	step, n := cmp.Or(c.grids[j].Step, 1e-9*high-1e-9*low, 1), len(values)
-	for from, to := 0, 0; from < n; from = to {
-		for to < n && values[to] == values[from] {
-			to++
-		}
-		chance := float64(to - from)
-		if to-from <= reach {
-			below, above := max(from-reach, 0), min(to+reach, n)-1
-			chance = min(chance, float64(above-below)*step/(values[above]-values[below]))
-		}
-		nats -= float64(to-from) * math.Log(chance/float64(n))
-	}
-	return nats / float64(n), float64(n) / float64(len(c.sample))
-}
-
-// distance returns a - b without the noise of floating point, so that equal
-// distances compare equal.
-func distance(a, b float64) float64 {
-	size := max(math.Abs(a), math.Abs(b))
-	if !(size > 1e-200 && size < 1e200) {
-		return a - b
-	}
-	digits := 13 - int(math.Log10(size))
-	if digits < 0 {
-		return a - b
-	}
-	return math.Round((a-b)*math.Pow10(digits)) / math.Pow10(digits)
 }

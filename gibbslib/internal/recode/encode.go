@@ -70,12 +70,12 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 // hoistHubs puts a label of many values before the coarser columns that it rules out
 // values of, if those are several. Drawn first, they would often leave it no value at all.
 func (e *encoder) hoistHubs() {
-	const many, several, rowsEach = 20, 4, 50
+	const many, several, rowsEach = 20, 4, 50 // values, columns, and rows that a forest needs to tell values apart
 	levels := slices.Clone(e.fineness)
 	for j, apart := range e.structure.apart {
 		var coarser []int
 		for _, rule := range apart {
-			if other := levels[rule.Target+rule.Sources[0]-j]; other < levels[j] {
+			if other := min(levels[rule.Target], levels[rule.Sources[0]]); other < levels[j] {
 				coarser = append(coarser, other)
 			}
 		}

@@ -54,8 +54,11 @@ func (s solution) remainder(row []float64, v float64) float64 {
 	if loose && s.Balances(row) {
 		return distance(v, s.at(row))
 	}
-	return 0 * v
+	return nothing(v)
 }
+
+// nothing is the remainder of a cell that has none: 0, or missing if the cell is.
+func nothing(v float64) float64 { return 0 * v }
 
 // An offset is the sum of some columns, which another stays near.
 type offset []int
@@ -118,7 +121,7 @@ func newLookup(rule *rules.Rule, columns []table.Column, fewest int) *lookup {
 func (l *lookup) sources() []int { return l.Sources }
 func (l *lookup) exact() bool    { return true }
 
-func (l *lookup) remainder(_ []float64, v float64) float64 { return 0 * v }
+func (l *lookup) remainder(_ []float64, v float64) float64 { return nothing(v) }
 
 // key is the number of a range, a hash of two sources, or the source itself. It is NaN if one is missing.
 func (l *lookup) key(row []float64) float64 {

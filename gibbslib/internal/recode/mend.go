@@ -16,6 +16,7 @@ func (s *Structure) Mend(row []float64, free []int, r *random.Stream) {
 	free = slices.DeleteFunc(slices.Clone(free), func(j int) bool {
 		return len(s.orders[j])+len(s.equations[j])+len(s.lookups[j]) == 0 && s.Fits(j, row[j])
 	})
+	free = s.zeroBlanks(row, free)
 	drawn := make([]float64, len(free))
 	for k, j := range free {
 		drawn[k] = row[j]
@@ -51,6 +52,27 @@ func (s *Structure) Fits(j int, v float64) bool {
 	low, _ := grid.Range()
 	between := grid.Step > 0 && len(s.Columns[j].Odd) == 0 && math.Abs(math.Remainder(v-low, grid.Step)) > slack*grid.Step
 	return !between && s.patterns[j]().allows(v)
+}
+
+// zeroBlanks sets the free cells to 0 that stand for it, as the rest of their row shows. It returns the others.
+func (s *Structure) zeroBlanks(row []float64, free []int) []int {
+	for _, rule := range s.Rules {
+		if rule.Kind != rules.Equation || !slices.ContainsFunc(rule.Sources, rule.TakesBlankForZero) || slices.Contains(free, rule.Target) {
+			continue
+		}
+		blank := func(j int) bool { return slices.Contains(rule.Sources, j) && rule.TakesBlankForZero(j) }
+		tried := slices.Clone(row)
+		for _, j := range free {
+			if blank(j) {
+				tried[j] = 0
+			}
+		}
+		if rule.Balances(tried) {
+			copy(row, tried)
+			free = slices.DeleteFunc(free, blank)
+		}
+	}
+	return free
 }
 
 // mendInOrder lets the last cell stand whenever none can be worked out.

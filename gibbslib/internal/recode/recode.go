@@ -100,8 +100,8 @@ func (s *Step) Decode(row []float64, r *random.Stream) {
 	}
 }
 
-// Choosy reports whether some values of the cell never meet some of earlier cells.
-func (s *Step) Choosy() bool { return len(s.apart) > 0 }
+// CanClash reports whether some values of the cell never meet some of earlier cells.
+func (s *Step) CanClash() bool { return len(s.apart) > 0 }
 
 // Clashes reports whether the cell has such a value, and must be drawn again.
 func (s *Step) Clashes(row []float64) bool { return clashes(s.apart, row) }

@@ -110,12 +110,7 @@ func (s *Structure) Without(dropped func(*rules.Rule) bool) *Structure {
 }
 
 // CanLead reports whether each equation that binds still has a column to give, if these are drawn first.
-func (s *Structure) CanLead(first []int) bool {
-	c := s.newChoice(first, s.Rules)
-	return !slices.ContainsFunc(s.Rules, func(rule *rules.Rule) bool {
-		return rule.Kind == rules.Equation && !c.solve(rule) && (rule.Always() || rule.When != nil)
-	})
-}
+func (s *Structure) CanLead(first []int) bool { return s.solveAll(first).unsolved == 0 }
 
 // levels returns column j's distinct values, without the missing one.
 func (s *Structure) levels(j int) []float64 {

@@ -104,12 +104,11 @@ func (f *finder) apart(a, b *sorting, closed bool) *Rule {
 	if a.Count()*b.Count() > mostCells {
 		return nil
 	}
-	counts, unseen := make([]uint8, a.Count()*b.Count()), a.held*b.held
+	counts, unseen := make([]int32, a.Count()*b.Count()), a.held*b.held
 	for n := 0; n < len(a.rows) && unseen > 0; n++ {
-		if count := &counts[a.rows[n]*width+b.rows[n]]; *count < 2 {
-			if *count++; *count == 1 {
-				unseen--
-			}
+		cell := a.rows[n]*width + b.rows[n]
+		if counts[cell]++; counts[cell] == 1 {
+			unseen--
 		}
 	}
 	if unseen == 0 {
@@ -118,19 +117,27 @@ func (f *finder) apart(a, b *sorting, closed bool) *Rule {
 	rows := float64(len(a.rows))
 	expected := func(cell int) float64 { return a.counts[cell/int(width)] * b.counts[cell%int(width)] / rows }
 	var once, missed float64
+	fringe := false                                                       // some pair is far rarer than chance would have it
 	valued := [2][]bool{make([]bool, a.Count()), make([]bool, b.Count())} // by class: it has met a value of the other column
 	for cell, count := range counts {
 		if count == 0 {
 			missed += expected(cell)
 			continue
 		}
-		once += float64(2 - count)
+		if count == 1 {
+			once++
+		}
+		fringe = fringe || times*float64(count) < expected(cell)
 		if x, y := cell/int(width), cell%int(width); x != Missing && y != Missing {
 			valued[0][x], valued[1][y] = true, true
 		}
 	}
-	// Two scales that merely go together have empty corners too, with a fringe of lone pairs.
+	// Two scales that merely go together have empty corners too, with a fringe of rare pairs.
 	labels := f.columns[a.Column].Kind == table.Category || f.columns[b.Column].Kind == table.Category
+	flag := min(a.held, b.held) == 2
+	if !closed && !labels && !flag && fringe {
+		return nil
+	}
 	closed = closed || missed >= times*once-f.limit && (labels || once <= rows/100)
 	r := &Rule{Kind: Apart, Sources: []int{a.Column}, Target: b.Column, Part: a.part, Classes: [2]Classes{a.Classes, b.Classes}, scales: f.scales}
 	r.meeting = make([]Meeting, len(counts))

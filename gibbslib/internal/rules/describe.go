@@ -27,7 +27,11 @@ func (r *Rule) Describe(columns []table.Column) string {
 	case r.Kind == Apart:
 		return r.describeApart(columns)
 	case r.Kind == Equation:
-		return target + " = " + r.solution(columns) + calendarNames[r.Part] + roundingNames[r.Rounding] + r.extent(columns)
+		blanks := ""
+		if slices.ContainsFunc(r.Sources, r.TakesBlankForZero) {
+			blanks = ", with a blank as 0"
+		}
+		return target + " = " + r.solution(columns) + calendarNames[r.Part] + roundingNames[r.Rounding] + blanks + r.extent(columns)
 	case r.Least > 0:
 		return target + " > " + source + r.extent(columns)
 	case r.Least < 0:
@@ -116,18 +120,33 @@ func (r *Rule) extent(columns []table.Column) string {
 	text := fmt.Sprintf(", in %.*f%% of rows", decimals, 100*(1-r.Broken))
 	var conditions []string
 	for _, c := range r.When {
-		var classes []int
-		for class, met := range c.Met {
-			if met {
-				classes = append(classes, class)
-			}
-		}
-		conditions = append(conditions, c.describe(columns, classes...))
+		conditions = append(conditions, c.describeMet(columns))
 	}
 	if conditions != nil {
 		text += ", and in all with " + list(conditions, "and")
 	}
 	return text
+}
+
+func (c *Condition) describeMet(columns []table.Column) string {
+	var classes []int
+	for class, met := range c.met {
+		if met {
+			classes = append(classes, class)
+		}
+	}
+	if classes != nil {
+		return c.describe(columns, classes...)
+	}
+	column, words := &columns[c.Column], [2]string{" from ", " under "}
+	cut := column.Round(c.cut)
+	if cut < c.cut {
+		words = [2]string{" over ", " up to "}
+	}
+	if c.below {
+		return column.Name + words[1] + column.Text(cut)
+	}
+	return column.Name + words[0] + column.Text(cut)
 }
 
 // solution writes out an Equation solved for its target.
@@ -224,7 +243,7 @@ func (r *Rule) product(columns []table.Column, t Term) string {
 	weight := math.Abs(t.Weight)
 	for _, f := range t.Factors {
 		name := columns[f.Column].Name
-		if math.Abs(f.Power) != 1 {
+		if number(math.Abs(f.Power)) != "1" {
 			name += "^" + number(math.Abs(f.Power))
 		}
 		if columns[f.Column].Kind == table.Date && columns[r.Target].Kind != table.Date && spanOf(weight) != "" {
@@ -235,6 +254,9 @@ func (r *Rule) product(columns []table.Column, t Term) string {
 		} else {
 			below = append(below, name)
 		}
+	}
+	if r.Part == Anniversary && columns[r.Target].Kind == table.Date && weight >= month {
+		return strings.Join(append(slices.DeleteFunc([]string{number(weight / month)}, func(n string) bool { return n == "1" && above != nil }), above...), " × ") + " months"
 	}
 	if len(number(1/weight)) < len(number(weight))-2 && len(above) > 0 {
 		below = append(below, number(1/weight))

@@ -47,6 +47,7 @@ type scale struct {
 	*table.Column
 	origin, step float64
 	fine         bool // it has more values than a short scale, so they are measured
+	gappy        bool
 }
 
 func newScale(c *table.Column, levels []float64) scale {
@@ -81,8 +82,8 @@ func raise(v, power float64) float64 {
 	return math.Pow(v, power)
 }
 
-// lean returns how far the target's true value lay above v, on average.
-func (r *Rule) lean(v float64) float64 {
+// cutOff returns how far the target's true value lay above v, on average.
+func (r *Rule) cutOff(v float64) float64 {
 	if r.Rounding != Down && r.Rounding != Up {
 		return 0
 	}
@@ -96,7 +97,9 @@ func (r *Rule) lean(v float64) float64 {
 // read returns a cell as the terms take it.
 func (r *Rule) read(j int, v float64) float64 {
 	if j == r.Target {
-		v += r.lean(v)
+		v += r.cutOff(v)
+	} else if r.blankIsZero && math.IsNaN(v) && r.scales[j].Kind == table.Number {
+		return 0
 	}
 	if r.Part == Whole {
 		return v
@@ -132,7 +135,9 @@ func (r *Rule) solve(row []float64, j int) (v, noise float64) {
 			with, power = with+value, own
 		}
 	}
-	v = raise(-without/with, 1/power)
+	if v = raise(-without/with, 1/power); r.Part != Whole {
+		v = r.Part.date(r.scales[j].Column, v)
+	}
 	if power == 1 {
 		return v, 1e-13 * size / math.Abs(with)
 	}
@@ -144,8 +149,8 @@ func (r *Rule) Result(row []float64, j int) float64 {
 	v, noise := r.solve(row, j)
 	s := &r.scales[j]
 	if step := s.stepAt(v); j == r.Target && r.Rounding != Exact && step > noise {
-		if lean := r.lean(v); lean != 0 {
-			v -= lean - math.Copysign(noise, lean)
+		if cut := r.cutOff(v); cut != 0 {
+			v -= cut - math.Copysign(noise, cut)
 		}
 		if step == s.step {
 			v = s.origin + float64(math.Round((v-s.origin)/step)*step)
@@ -177,7 +182,7 @@ func (r *Rule) miss(row []float64) float64 {
 			noise += r.carried(row, want)
 		}
 	}
-	if !r.round {
+	if !r.roundWeights {
 		noise += step / 50 // a fitted weight cannot settle a near tie
 	}
 	return math.Abs(off) - step/2 - noise
@@ -186,13 +191,24 @@ func (r *Rule) miss(row []float64) float64 {
 // carried returns how far the rounding of the sources can move the target.
 func (r *Rule) carried(row []float64, want float64) (total float64) {
 	for _, j := range r.Sources {
-		if s, v := &r.scales[j], row[j]; s.fine && s.Kind == table.Number {
+		if s, v := &r.scales[j], row[j]; s.fine && s.Kind == table.Number && !math.IsNaN(v) {
 			row[j] = v - math.Copysign(s.stepAt(v)/2, v) // toward 0, where a quotient is steeper
 			total += math.Abs(r.Solve(row, r.Target) - want)
 			row[j] = v
 		}
 	}
 	return total * 1.01 // for curvature
+}
+
+// CanGive reports whether a new row's cell j may be worked out. It may not if that takes a choice between 0 and
+// a blank, or if the cell decides whether the rule binds.
+func (r *Rule) CanGive(j int) bool {
+	return j == r.Target || !r.TakesBlankForZero(j) && !slices.ContainsFunc(r.When, func(c Condition) bool { return c.Column == j })
+}
+
+// TakesBlankForZero reports whether an Equation reads the gaps in column j as 0.
+func (r *Rule) TakesBlankForZero(j int) bool {
+	return r.blankIsZero && j != r.Target && r.scales[j].gappy && r.scales[j].Kind == table.Number
 }
 
 // Linear reports whether each term of an Equation is a multiple of one column, or a constant.
@@ -204,7 +220,7 @@ func (r *Rule) Linear() bool {
 
 // newEquation returns the rule that the terms add up to zero, with no division and no common factor.
 func (f *finder) newEquation(target int, terms []Term) *Rule {
-	r := &Rule{Kind: Equation, Target: target, Terms: slices.Clone(terms), scales: f.scales, round: true}
+	r := &Rule{Kind: Equation, Target: target, Terms: slices.Clone(terms), scales: f.scales, roundWeights: true}
 	for _, t := range terms {
 		for _, factor := range t.Factors {
 			if factor.Column != target && !slices.Contains(r.Sources, factor.Column) {

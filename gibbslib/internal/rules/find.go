@@ -19,7 +19,7 @@ const (
 	// a set of codes. With more, it is a measurement.
 	MaxCodes = 50
 
-	falseAlarms = 1e-4 // bounds the chance that independent columns yield any rule
+	falseAlarms = 1e-4 // the chance of a false rule of one form that is shared out among all pairs of columns
 )
 
 type finder struct {
@@ -66,6 +66,7 @@ func newFinder(columns []table.Column, ranked []forest.Column) *finder {
 		f.classes[j], f.scales[j].Column = NewClasses(j, &columns[j], ranked[j]), &columns[j]
 		if levels := f.present(j); columns[j].Ordered() && len(levels) > 1 {
 			f.scales[j] = newScale(&columns[j], levels)
+			f.scales[j].gappy = len(levels) < len(ranked[j].Levels)
 		}
 		return nil
 	})
@@ -166,6 +167,17 @@ func (f *finder) gather(j int, rows []int) []float64 {
 	}
 	return values
 }
+
+// instants is gather, but with times that daylight saving does not move.
+func (f *finder) instants(j int, rows []int) []float64 {
+	values := f.gather(j, rows)
+	for n := 0; n < len(values) && f.isPlaced(j); n++ {
+		values[n] = Instant.Of(&f.columns[j], values[n])
+	}
+	return values
+}
+
+func (f *finder) isPlaced(j int) bool { return f.columns[j].Look.Date.Place != "" }
 
 // row fills in the cells of row i that the rule reads.
 func (f *finder) row(rule *Rule, i int, row []float64) []float64 {

@@ -110,7 +110,14 @@ func (f *finder) lookupsByTwo(ctx context.Context, known []*Rule) (found []*Rule
 			}
 		}
 	}
-	keys = keys[:min(len(keys), int(math.Sqrt(float64(20*f.effort/(20+len(targets))))))]
+	// A target is looked at until two rows of one key differ, which takes longer if it mostly has one value.
+	looks := 20.0
+	for _, j := range targets {
+		values := slices.DeleteFunc(f.gather(j, f.pool[:min(len(f.pool), 200)]), math.IsNaN)
+		changes := len(slices.Compact(values))
+		looks += float64(len(values)) / float64(max(changes, 1))
+	}
+	keys = keys[:min(len(keys), int(math.Sqrt(20*float64(f.effort)/looks)))]
 	byKey := make([][]*Rule, len(keys))
 	err = parallel.Each(ctx, len(keys), func(n int) error {
 		for _, b := range keys[:n] {

@@ -22,15 +22,18 @@ func (f *finder) order(source, target int) *Rule {
 	}
 	low, high := f.columns[source].Values, f.columns[target].Values
 	rule := &Rule{Kind: Order, Target: target, Sources: []int{source}, Least: math.Inf(1), Most: math.Inf(-1)}
-	var rows, broken float64
+	var rows, untied, broken float64
 	for _, i := range f.rows {
 		switch gap := high[i] - low[i]; {
 		case gap < floor:
-			if broken++; broken > 3+1.5*rare*rows {
+			if broken++; broken > 3+min(1.5*rare*rows, untied/4) {
 				return nil
 			}
 		case gap >= floor: // so neither is missing
 			rule.Least, rule.Most, rows = min(rule.Least, gap), max(rule.Most, gap), rows+1
+			if gap > 0 {
+				untied++
+			}
 		}
 	}
 	if rows < 2 || broken > rare*(rows+broken) {
@@ -81,7 +84,7 @@ func (f *finder) wholeDays(j int) bool {
 func (f *finder) runsAlong(r *Rule, rows []int) bool {
 	const close, often = 0.1, 0.03 // of the source's middle range, and of the rows
 	low, high := f.columns[r.Sources[0]].Values, f.columns[r.Target].Values
-	values := slices.Compact(slices.Sorted(slices.Values(f.gather(r.Sources[0], rows))))
+	values := f.present(r.Sources[0])
 	first, last := values[len(values)/4], values[len(values)-1-len(values)/4]
 	touches := func(where func(v float64) bool) bool {
 		var there, near float64

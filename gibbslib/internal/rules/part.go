@@ -56,7 +56,7 @@ type counting struct {
 
 // countings has the likeliest first, since a few rows may suit several.
 var countings = []counting{
-	{Anniversary, spans, Down, Down}, {Instant, clockSpans, Nearest, Up}, {Whole, spans, Nearest, Nearest}, {Midnight, spans, Nearest, Nearest}, {FirstOfYear, spans, Nearest, Nearest},
+	{Anniversary, spans, Down, Down}, {Instant, clockSpans, Nearest, Nearest}, {Instant, clockSpans, Down, Up}, {Whole, spans, Nearest, Nearest}, {Midnight, spans, Nearest, Nearest}, {FirstOfYear, spans, Nearest, Nearest},
 	{Whole, spans, Down, Up}, {Midnight, spans, Down, Up}, {Anniversary, spans, Nearest, Nearest}, {FirstOfMonth, spans, Nearest, Nearest},
 	{Whole, roughSpans, Nearest, Down},
 }
@@ -68,6 +68,10 @@ func (p Part) Of(c *table.Column, v float64) float64 {
 	}
 	if p == Instant {
 		return c.Look.Date.Instant(v)
+	}
+	// A column of times that is written in UTC has its hours and days there too.
+	if p <= Hour && c.Step < day && c.Look.Date.WrittenInUTC() {
+		v = c.Look.Date.Instant(v)
 	}
 	zone := float64(c.Look.Date.Offset)
 	if p == Midnight {
@@ -85,6 +89,22 @@ func (p Part) Of(c *table.Column, v float64) float64 {
 		return months * month
 	}
 	return float64([...]int{Year: y, Month: int(m), DayOfMonth: d, Weekday: int(t.Weekday()), Hour: t.Hour()}[p])
+}
+
+// date returns the date that has v as this part, where just one does. A day past its month's end is the last.
+func (p Part) date(c *table.Column, v float64) float64 {
+	switch {
+	case c.Kind != table.Date || !(math.Abs(v) < 1e12):
+		return v
+	case p == Instant:
+		return c.Look.Date.OnClock(v)
+	case p == Anniversary:
+		days := math.Round(31 * v / month)
+		months := math.Floor(days / 31)
+		first := time.Date(1970, time.Month(1+months), 1, 0, 0, 0, 0, time.UTC)
+		return min(float64(first.Unix())+(days-31*months)*day, float64(first.AddDate(0, 1, -1).Unix())) - float64(c.Look.Date.Offset)
+	}
+	return v
 }
 
 func (p Part) ofAll(c *table.Column) []float64 {

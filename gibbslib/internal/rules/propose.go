@@ -24,6 +24,14 @@ type draft struct {
 	noise float64 // of its target in those rows
 }
 
+func (f *finder) newDraft(target int, terms []Term) *Rule {
+	r := f.newEquation(target, terms)
+	if slices.ContainsFunc(r.Columns(), f.isPlaced) {
+		r.Part = Instant
+	}
+	return r
+}
+
 // pursueAll drafts short equations of any form, in all rows or in most.
 func (f *finder) pursueAll(ctx context.Context, rows, targets []int, keeps ...float64) ([]draft, error) {
 	const promising = 0.3 // of the spread of a logarithm
@@ -106,7 +114,7 @@ func (p *pursuit) draft(at path) (d draft, near bool) {
 		}
 	}
 	// Odd powers can mimic any curve, so they get no second term.
-	if d.Rule = p.newEquation(p.target, terms); d.hasOddPower() && !d.isPowerLaw() {
+	if d.Rule = p.newDraft(p.target, terms); d.hasOddPower() && !d.isPowerLaw() {
 		return d, false
 	}
 	for n, i := range p.rows {
@@ -126,6 +134,9 @@ func (f *finder) couldBeRounding(d draft) bool {
 		most := 10*noise + f.scales[d.Target].stepAt(want)/2
 		for _, j := range d.Sources {
 			v := row[j]
+			if math.IsNaN(v) {
+				continue
+			}
 			row[j] += f.scales[j].stepAt(v) / 2
 			most += math.Abs(d.Solve(row, d.Target) - want)
 			row[j] = v
@@ -135,75 +146,33 @@ func (f *finder) couldBeRounding(d draft) bool {
 	return d.noise <= 1.2*math.Sqrt(squares/float64(len(rows)))
 }
 
-// groups returns the rows of each large class, in which an equation may hold that does not in all.
+// groups returns the rows of each large class, and of the ends of a few scales. An equation may hold there that does not in all.
 func (f *finder) groups(size, most int) (groups [][]int) {
-	const fewestRows, mostClasses = 20, 8
-	coarse := slices.DeleteFunc(slices.Clone(f.varied), func(j int) bool { return len(f.classes[j].Values) > mostClasses })
-	// Labels come first, and of them those with the fewest classes.
-	slices.SortStableFunc(coarse, func(a, b int) int { return len(f.ranked[a].Levels) - len(f.ranked[b].Levels) })
-	for _, j := range coarse {
-		byClass := make([][]int, f.classes[j].Count())
-		for _, i := range f.pool {
-			class := f.classes[j].Of(f.columns[j].Values[i])
-			byClass[class] = append(byClass[class], i)
-		}
-		for _, rows := range byClass {
-			if len(rows) >= fewestRows && 10*len(rows) < 9*len(f.pool) && len(groups) < most {
-				groups = append(groups, rows[:min(len(rows), size)])
-			}
+	const fewestRows, mostClasses, mostScales = 20, 8, 3
+	add := func(so func(i int) bool) {
+		rows := slices.DeleteFunc(slices.Clone(f.pool), func(i int) bool { return !so(i) })
+		if len(rows) >= fewestRows && 10*len(rows) < 9*len(f.pool) {
+			groups = append(groups, rows[:min(len(rows), size)])
 		}
 	}
-	return groups
-}
-
-// eliminate drafts sums of any length: a column that those before it leave no residue of.
-func (f *finder) eliminate(ctx context.Context) (drafts []draft, err error) {
-	const spareRows = 10
-	// It needs rows without gaps, so it takes what columns it can.
-	gaps, spread := make([]int, len(f.columns)), make([]float64, len(f.columns))
-	for _, j := range f.numbers {
-		values := slices.DeleteFunc(f.gather(j, f.pool), math.IsNaN)
-		spread[j], gaps[j] = stat.PopVariance(values, nil), len(f.pool)-len(values)
-	}
-	// Totals vary more than their parts, so they come last and get derived.
-	numbers, rows := slices.Clone(f.numbers), f.pool
-	slices.SortStableFunc(numbers, func(a, b int) int { return cmp.Or(gaps[a]-gaps[b], cmp.Compare(spread[a], spread[b])) })
-	for n, j := range numbers {
-		filled := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return math.IsNaN(f.columns[j].Values[i]) })
-		if gaps[j] > 0 && len(filled) < n+spareRows {
-			numbers = numbers[:n]
+	scales := 0
+	for _, j := range slices.Backward(f.varied) { // those with the fewest values first
+		values, classes := f.columns[j].Values, f.classes[j]
+		if len(groups) >= most {
 			break
 		}
-		rows = filled
-	}
-	var b basis
-	b.add(slices.Repeat([]float64{1}, len(rows)))
-	terms := []Term{{}}
-	for _, j := range numbers {
-		if err := ctx.Err(); err != nil || len(terms)+2 >= len(rows) {
-			return drafts, err
+		for class := 0; class < classes.Count() && len(classes.Values) <= mostClasses; class++ {
+			add(func(i int) bool { return classes.Of(values[i]) == class })
 		}
-		residue := f.gather(j, rows)
-		size, weights := length(residue), b.reduce(residue)
-		d := draft{rows: rows, noise: max(length(residue)/math.Sqrt(float64(len(rows)-len(terms))), 1e-14*size)}
-		if exact := length(residue) <= 1e-11*size; exact || d.noise < tight*math.Sqrt(spread[j]) {
-			needed := []Term{plain(-1, j)}
-			for k, t := range terms {
-				if k == 0 || math.Abs(weights[k]) > math.Sqrt(worthATerm)*d.noise*b.standardError(k) {
-					needed = append(needed, Term{weights[k], t.Factors})
-				}
-			}
-			if d.Rule = f.newEquation(j, needed); len(d.Sources) > 0 && f.couldBeRounding(d) {
-				drafts, exact = append(drafts, d), true
-			}
-			if exact {
-				continue
+		if f.columns[j].Ordered() && len(f.present(j)) > mostClasses && scales < mostScales {
+			sorted := spelling.SortedPresent(f.gather(j, f.pool))
+			if scales++; len(sorted) > 0 {
+				add(func(i int) bool { return values[i] <= sorted[len(sorted)/4] })
+				add(func(i int) bool { return values[i] >= sorted[3*len(sorted)/4] })
 			}
 		}
-		b.extend(residue, weights)
-		terms = append(terms, plain(0, j))
 	}
-	return drafts, nil
+	return groups[:min(len(groups), most)]
 }
 
 // ratios proposes that a column equals another, or a round multiple of it, in some of the rows.

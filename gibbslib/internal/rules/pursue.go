@@ -34,7 +34,7 @@ func (f *finder) newSheet(rows []int, power float64) *sheet {
 		if power != 1 && f.columns[j].Kind == table.Date {
 			continue
 		}
-		s.cells[j], s.inverse[j] = f.gather(j, rows), make([]float64, len(rows))
+		s.cells[j], s.inverse[j] = f.instants(j, rows), make([]float64, len(rows))
 		for i, v := range s.cells[j] {
 			if s.inverse[j][i], s.cells[j][i] = 1/v, raise(v, power); power == 0 {
 				s.cells[j][i] = math.Log(math.Abs(v))

@@ -38,8 +38,10 @@ type Rule struct {
 	Terms    []Term // of an Equation
 	Rounding Rounding
 	When     []Condition // if there are any, the rows that meet them all never break it
-	round    bool        // its weights are rounder numbers than chance would give
-	sharp    float64     // grows with the share of rows that a Loose one gets exactly right
+
+	blankIsZero  bool    // a missing source counts as 0, as a tip that was not given does
+	roundWeights bool    // they are rounder numbers than chance would give
+	rightShare   float64 // of the rows that a Loose one gets right to the last digit, roughly
 
 	Classes [2]Classes // of an Apart: its source's and its target's
 	meeting []Meeting  // by the source's class, and then the target's
@@ -60,7 +62,7 @@ func (r *Rule) Mostly() bool { return r.Broken <= 0.1 }
 // Binds reports whether this row must keep the rule.
 func (r *Rule) Binds(row []float64) bool {
 	for _, c := range r.When {
-		if !c.Met[c.Of(row[c.Column])] {
+		if !c.isMet(row[c.Column]) {
 			return false
 		}
 	}

@@ -17,7 +17,7 @@ func Summarise(all []*Rule, columns []table.Column) (lines []string) {
 		switch {
 		case r.Kind == Lookup:
 			lines = append(lines, summariseLookup(all, k, columns)...)
-		case r.Kind == Apart && r.Telling:
+		case r.Kind == Apart && r.Telling && !slices.ContainsFunc(all, func(other *Rule) bool { return explains(other, r) }):
 			apart = join(apart, r.Columns())
 		case r.Kind == Order && r.Telling && !follows(r, all):
 			orders, ordered = append(orders, r), join(ordered, r.Columns())
@@ -73,6 +73,11 @@ func summariseLookup(all []*Rule, k int, columns []table.Column) []string {
 		}
 	}
 	return []string{r.describeLookup(columns, targets...)}
+}
+
+// explains reports whether a rule ties both columns of an Apart together, and so says more.
+func explains(r, apart *Rule) bool {
+	return (r.Kind == Lookup || r.Kind == Equation) && r.Always() && within(apart, r)
 }
 
 // follows reports whether an order goes by way of a third column, or is between parts of a sum or a product.

@@ -22,7 +22,10 @@ type version struct {
 // weigh returns the best version of a draft, or nil.
 func (f *finder) weigh(d draft) *Rule {
 	rows := f.rowsNear(d)
-	var best version
+	best := f.byMonths(d, rows)
+	if best.Rule != nil && 10*best.hits > 9*best.rows {
+		return best.Rule
+	}
 	for _, target := range f.likelyTargets(d) {
 		v := f.weighFor(d, target, rows)
 		if v.Rule != nil && (best.Rule == nil || v.merit() > best.merit()) {
@@ -33,7 +36,7 @@ func (f *finder) weigh(d draft) *Rule {
 		}
 	}
 	// With free weights and many columns, something will fit any smooth table.
-	if best.Rule == nil || !best.round && len(best.Sources) > 2 && 100*best.hits < 99*best.rows {
+	if best.Rule == nil || !best.roundWeights && len(best.Sources) > 2 && 100*best.hits < 99*best.rows {
 		return nil
 	}
 	return best.Rule
@@ -44,12 +47,12 @@ func (f *finder) weighFor(d draft, target int, rows []int) (best version) {
 	const enough = 400 // rows to choose by
 	some, counts := rows[:min(len(rows), enough)], []counting{{first: Nearest, last: Up}}
 	if f.hasDate(d.Rule) {
-		placed := slices.ContainsFunc(d.Columns(), func(j int) bool { return f.columns[j].Look.Date.Place != "" })
 		counts = slices.DeleteFunc(slices.Clone(countings), func(c counting) bool {
-			return c.part == Instant && !placed || f.columns[target].Kind == table.Date && (c.part != Whole || c.last != Nearest)
+			return c.part == Instant && d.Part != Instant || f.columns[target].Kind == table.Date && (c.part != d.Part || c.last != Nearest)
 		})
 	}
 	rough := f.newEquation(target, d.Terms)
+	rough.blankIsZero = d.blankIsZero
 	if rough.isPowerLaw() {
 		rough = f.explicit(rough, rows)
 	}
@@ -77,13 +80,13 @@ func (f *finder) weighFor(d draft, target int, rows []int) (best version) {
 
 // isPerfect allows ties among numbers. Among dates they show a constant that is a day out.
 func (v version) isPerfect() bool {
-	return v.hits == v.rows && v.round && (v.ties == 0 || v.Part == Whole)
+	return v.hits == v.rows && v.roundWeights && (v.ties == 0 || v.Part != Anniversary)
 }
 
 // merit prefers round weights, and a plain version to one that chance makes a little better.
 func (v version) merit() float64 {
 	merit := float64(v.hits) - float64(v.ties)/2
-	if v.round {
+	if v.roundWeights {
 		merit += 0.5
 	}
 	if v.Rounding != Nearest || v.Part != Whole {
@@ -94,7 +97,7 @@ func (v version) merit() float64 {
 
 func (f *finder) try(r *Rule, rows []int) version {
 	v, strict, row := version{Rule: r, rows: len(rows)}, *r, make([]float64, len(f.columns))
-	strict.round = true
+	strict.roundWeights = true
 	for _, i := range rows {
 		if miss := strict.miss(f.row(r, i, row)); miss <= 0 {
 			if v.hits++; r.Rounding == Nearest && miss > -1e-6*f.scales[r.Target].step {
@@ -129,6 +132,9 @@ func (f *finder) rowsNear(d draft) (rows []int) {
 // If the draft is exact any would do, and the total comes first.
 func (f *finder) likelyTargets(d draft) []int {
 	const few, glance = 3, 32
+	if d.blankIsZero {
+		return []int{d.Target}
+	}
 	type member struct {
 		column       int
 		step, spread float64 // as they move the draft's target
@@ -231,7 +237,7 @@ func (f *finder) fitWeights(r *Rule, rows []int, units []span, sds float64) vers
 		}
 	}
 	r = f.like(r, settled)
-	if r.round = round; len(r.Sources) == 0 || r.termsWith(r.Target) == 0 {
+	if r.roundWeights = round; len(r.Sources) == 0 || r.termsWith(r.Target) == 0 {
 		return version{}
 	}
 	return f.try(r, rows)
@@ -240,7 +246,7 @@ func (f *finder) fitWeights(r *Rule, rows []int, units []span, sds float64) vers
 // sharpen tries the weights that make the largest miss smallest: a constant alone, and then all.
 func (f *finder) sharpen(best version, rows []int) version {
 	r := best.Rule
-	if best.hits == len(rows) && (best.ties == 0 || r.Part == Whole) || 4*best.hits < 3*len(rows) || r.Rounding != Nearest {
+	if best.hits == len(rows) && (best.ties == 0 || r.Part != Anniversary) || 4*best.hits < 3*len(rows) || r.Rounding != Nearest {
 		return best
 	}
 	constant := slices.IndexFunc(r.Terms, func(t Term) bool { return len(t.Factors) == 0 })
@@ -262,7 +268,7 @@ func (f *finder) sharpen(best version, rows []int) version {
 		for n, weight := range minimax(values[0], open, trust) {
 			other.Terms[free[n]].Weight = weight
 		}
-		other.round = false
+		other.roundWeights = false
 		if v := f.try(other, rows); v.merit() > best.merit() && len(f.tally(other, rows).broken) == 0 {
 			return v
 		}
@@ -273,7 +279,7 @@ func (f *finder) sharpen(best version, rows []int) version {
 // like returns r with other terms.
 func (f *finder) like(r *Rule, terms []Term) *Rule {
 	other := f.newEquation(r.Target, terms)
-	other.Part, other.Rounding = r.Part, r.Rounding
+	other.Part, other.Rounding, other.blankIsZero = r.Part, r.Rounding, r.blankIsZero
 	return other
 }
 

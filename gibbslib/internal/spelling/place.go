@@ -65,6 +65,17 @@ func (s *DateStyle) Instant(v float64) float64 {
 	return float64(instantOf(s.Place, time.Unix(int64(seconds), 0).UTC()).Unix()) + (v - seconds)
 }
 
+// WrittenInUTC reports whether the values are on a place's clock, though their text is not.
+func (s *DateStyle) WrittenInUTC() bool { return s.Place != "" && !s.seasonal() }
+
+// OnClock is the inverse of Instant.
+func (s *DateStyle) OnClock(instant float64) float64 {
+	if s.Place == "" {
+		return instant
+	}
+	return wallClock(s.Place, instant)
+}
+
 // findPlace looks for a place whose changing clocks explain a table's times: their
 // offsets, or why local midnights in UTC move by an hour. It then puts all the
 // columns on that place's clock, so that they can still be compared.
@@ -215,6 +226,8 @@ func (s shift) explainedBy(place string) float64 {
 	logChance := combin.LogGeneralizedBinomial(n, missed) - combin.LogGeneralizedBinomial(n, moved)
 	switch {
 	case 4*missed > moved || logChance > math.Log(falseAlarms/float64(len(placeNames))):
+		return 0
+	case s.zoneless && (local != 0 || missed > 0): // it may as well be a local time that changes with the season
 		return 0
 	case local == 0:
 		return float64(count) + 0.5
