@@ -2,11 +2,13 @@ package conditional
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -15,9 +17,10 @@ import (
 type Scale struct {
 	*table.Column
 	Ranked forest.Column
-	First  int32     // the first level that is not missing
-	Count  []int32   // by level: how many rows hold it
-	Score  []float32 // by level: the normal score of its middle rank; 0 for missing
+	First  int32                         // the first level that is not missing
+	Count  []int32                       // by level: how many rows hold it
+	Score  []float32                     // by level: the normal score of its middle rank; 0 for missing
+	sorted func() (rows, starts []int32) // the rows by level, and where each level's begin
 
 	// Smooth sets the rest.
 	Population *population.Population // nil for labels
@@ -35,6 +38,13 @@ func NewScale(c *table.Column, ranked forest.Column) *Scale {
 	for _, level := range ranked.Ranks {
 		s.Count[level]++
 	}
+	s.sorted = sync.OnceValues(func() (rows, starts []int32) {
+		starts = make([]int32, len(s.Count)+1)
+		for level, count := range s.Count {
+			starts[level+1] = starts[level] + count
+		}
+		return s.byValue(random.Sequence(len(ranked.Ranks))), starts
+	})
 	below, present := 0.0, float64(s.Present())
 	for level := int(s.First); level < len(s.Count); level++ {
 		count := float64(s.Count[level])
@@ -42,6 +52,12 @@ func NewScale(c *table.Column, ranked forest.Column) *Scale {
 		below += count
 	}
 	return s
+}
+
+// RowsAt lists the rows that hold a level.
+func (s *Scale) RowsAt(level int32) []int32 {
+	rows, starts := s.sorted()
+	return rows[starts[level]:starts[level+1]]
 }
 
 // Present returns how many values are not missing.

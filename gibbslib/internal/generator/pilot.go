@@ -39,7 +39,7 @@ func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total in
 	}
 }
 
-// blame lists the found rules to give up, by their places: those on a column that
+// blame lists the found rules to give up, by their places: half of those on a column that
 // has drifted or, if there are none, all that a draw can be refused for.
 func (d *Default) blame(drifts []drift) []int {
 	var near, all []int
@@ -53,7 +53,7 @@ func (d *Default) blame(drifts []drift) []int {
 		}
 	}
 	if len(near) > 0 {
-		return near
+		return near[len(near)/2:] // the later are the more doubtful
 	}
 	return all
 }

@@ -111,7 +111,7 @@ func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, 
 		if all[k] = parts; !step.Plain() {
 			all[k] = append(parts, s.decoder(step))
 		}
-		if step.CanClash() {
+		if len(step.Partners()) > 0 {
 			all[k] = s.keepApart(step, all[k])
 		}
 		return nil
@@ -128,44 +128,34 @@ func (s *sampler) fitDraw(ctx context.Context, task conditional.Task, draw recod
 		}
 		part, grown = conditional.Dealt{Donors: donors}, donors.Forest
 	} else {
-		part = s.likeAnyRow(draw)
+		part = s.likeARow(draw, nil)
 	}
 	return s.confine(draw, part), grown, nil
 }
 
-// likeAnyRow draws a cell without regard to the others: from any peer that needed
-// the draw, or else any row that did, or else any row.
-func (s *sampler) likeAnyRow(draw recode.Draw) sweep.Conditional {
+// likeARow draws a cell after that of a training row, with no forest. That is one that
+// alike offers, if it offers any. Otherwise it is a peer that needed the draw, or else any row that did, or else any row.
+func (s *sampler) likeARow(draw recode.Draw, alike func(c *sweep.Chains, i int32) []int32) sweep.Conditional {
 	own, rows := s.table.Scales[draw.Column], s.amongPeers(draw.Rows)
 	if len(rows) == 0 {
 		rows = draw.Rows
 	}
+	if len(rows) == 0 {
+		rows = random.Sequence(s.table.Rows())
+	}
 	return sweep.Each(func(c *sweep.Chains, i int32) {
 		r := &c.Streams[i]
-		row := int32(r.Below(s.table.Rows()))
-		if len(rows) > 0 {
-			row = rows[r.Below(len(rows))]
+		row := rows[r.Below(len(rows))]
+		if alike != nil {
+			if offered := alike(c, i); len(offered) > 0 {
+				other := offered[r.Below(len(offered))]
+				if _, needed := slices.BinarySearch(draw.Rows, other); needed {
+					row = other
+				}
+			}
 		}
 		s.table.Set(c, i, draw.Column, own.Fresh(row, r))
 	})
-}
-
-// keepApart draws a step's cell again while it has a value that never meets an earlier
-// one. If the forest keeps offering such values, any other row's will do.
-func (s *sampler) keepApart(step *recode.Step, learned sweep.Conditional) sweep.Conditional {
-	const byForest = 4
-	byAnyRow := min(2*len(s.table.Scales[step.Column].Count), 64)
-	var plain sweep.Sweep
-	for _, draw := range step.Draws {
-		plain = append(plain, s.confine(draw, s.likeAnyRow(draw)))
-	}
-	if !step.Plain() {
-		plain = append(plain, s.decoder(step))
-	}
-	while := func(times int, draw sweep.Conditional) sweep.Repeat {
-		return sweep.Repeat{Times: times, Where: sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return step.Clashes(c.Row(i)) }, Conditional: draw}}
-	}
-	return sweep.Sweep{learned, while(byForest, learned), while(byAnyRow, plain)}
 }
 
 // confine keeps a draw within its column's limit, and to the chains that want it.

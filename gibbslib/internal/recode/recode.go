@@ -100,8 +100,13 @@ func (s *Step) Decode(row []float64, r *random.Stream) {
 	}
 }
 
-// CanClash reports whether some values of the cell never meet some of earlier cells.
-func (s *Step) CanClash() bool { return len(s.apart) > 0 }
+// Partners lists the earlier columns that have values which some of the cell's never meet.
+func (s *Step) Partners() (columns []int) {
+	for _, rule := range s.apart {
+		columns = append(columns, slices.DeleteFunc(rule.Columns(), func(j int) bool { return j == s.Column })...)
+	}
+	return columns
+}
 
 // Clashes reports whether the cell has such a value, and must be drawn again.
 func (s *Step) Clashes(row []float64) bool { return clashes(s.apart, row) }

@@ -51,6 +51,10 @@ func NewStructure(columns []table.Column, ranked []forest.Column, found []*rules
 			if !trial.solve(rule) {
 				continue
 			}
+		case rules.Order:
+			if s.equates(rule.Columns()) {
+				continue
+			}
 		case rules.Lookup:
 			if s.equates(rule.Columns()) {
 				continue
@@ -77,7 +81,7 @@ func NewStructure(columns []table.Column, ranked []forest.Column, found []*rules
 }
 
 // equates reports whether an equation that always holds has just these columns. It
-// covers values that were never seen, which a lookup would get wrong.
+// says more than an order, and covers values that a lookup has never seen.
 func (s *Structure) equates(columns []int) bool {
 	slices.Sort(columns)
 	return slices.ContainsFunc(s.equations[columns[0]], func(rule *rules.Rule) bool {

@@ -37,6 +37,7 @@ func (f *finder) chooseReading(r *Rule, rows []int) tally {
 	if r.Rounding == Exact || r.Rounding == Loose {
 		r.Rounding = Nearest
 	}
+	r.blankIsZero = false // until the rows show it
 	t := f.tally(r, rows)
 	consider := func(other Rule) {
 		u := f.tally(&other, rows)
@@ -48,7 +49,7 @@ func (f *finder) chooseReading(r *Rule, rows []int) tally {
 		other.Part = Whole
 		consider(other)
 	}
-	if other := *r; !r.blankIsZero && slices.ContainsFunc(r.Sources, func(j int) bool { return f.scales[j].gappy }) {
+	if other := *r; slices.ContainsFunc(r.Sources, func(j int) bool { return f.scales[j].gappy }) {
 		other.blankIsZero = true
 		consider(other)
 	}
