@@ -135,6 +135,13 @@ var ruledTables = map[string]ruledTable{
 		length, width := someAmount(r), float64(1+r.IntN(300))/10
 		return fmt.Sprintf("%.3f,%.3[1]f,%.2f,%.1f", length*width, length, width)
 	}, func(c cells) bool { return c[0] != c[1] || math.Abs(c.number(2)*c.number(3)-c.number(0)) > 1e-6 }},
+	"a product that is seldom given": {"qty,price,total", func(r *rand.Rand) string {
+		qty, price := 1+r.IntN(9), someAmount(r)
+		if price > 30 || r.IntN(4) > 0 {
+			return fmt.Sprintf("%d,%.2f,", qty, price)
+		}
+		return fmt.Sprintf("%d,%.2f,%.2f", qty, price, float64(qty)*price)
+	}, func(c cells) bool { return c[2] != "" && math.Abs(c.number(0)*c.number(1)-c.number(2)) > 0.001 }},
 	"a rate by label within a sum": {"goods,net,tax,gross", func(r *rand.Rand) string {
 		goods, net := r.IntN(2), someAmount(r)
 		tax := math.Round(net*[]float64{7, 19}[goods]) / 100

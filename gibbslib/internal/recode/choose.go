@@ -167,7 +167,10 @@ func (c *choice) canBalance(s solution, p *pattern) bool {
 	members, r := s.Columns(), random.Stream(0)
 	for range costRows {
 		for _, f := range members {
-			row[f] = c.Columns[f].Values[c.sample[r.Below(len(c.sample))]]
+			// A drawn value has as many digits as its column allows, unless that has a grid.
+			if row[f] = c.Columns[f].Values[c.sample[r.Below(len(c.sample))]]; c.grids[f].Step == 0 {
+				row[f] = c.Columns[f].Round(row[f] * (1 + float64(1e-6*r.Uniform())))
+			}
 		}
 		if row[s.column] = s.at(row); math.IsInf(row[s.column], 0) || !s.Balances(row) || !p.allows(row[s.column]) {
 			broken++

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -147,7 +148,7 @@ func (e *encoder) placeWithSources(j int) {
 func (e *encoder) addStep(j int) {
 	s := &Step{Column: j, Sources: sourcesOf(e.formulas[j], e.cases[j]), formula: e.formulas[j], cases: e.cases[j], leader: none, remainder: none, side: none}
 	s.binding = e.structure.bind(j, func(f int) bool { return e.placed[f] })
-	s.period = e.periods[j]
+	s.period, s.budgets = e.periods[j], slices.DeleteFunc(s.budgets, func(b budget) bool { return e.overreaches(j, b) })
 	if k := slices.IndexFunc(e.Steps, func(earlier *Step) bool { return e.gapGroup[earlier.Column] == e.gapGroup[j] }); k >= 0 && slices.ContainsFunc(e.Columns[j].Values, math.IsNaN) {
 		s.leader = e.Steps[k].Column
 	}
@@ -172,6 +173,21 @@ func (e *encoder) addStep(j int) {
 	}
 	s.Draws = append(s.Draws, own)
 	e.Steps, e.placed[j] = append(e.Steps, s), true
+}
+
+// overreaches reports whether a budget would cramp column j in the rows that lack a later cell. The
+// range of a column that is mostly missing says little about those.
+func (e *encoder) overreaches(j int, b budget) bool {
+	const rare = 0.02 // of the rows
+	rows, outside := random.Thin(e.every, costRows), 0
+	e.eachRow(rows, (&binding{budgets: []budget{b}}).reads(), func(_ int32, row []float64) {
+		if slices.ContainsFunc(b.later, func(later binding) bool { return math.IsNaN(row[later.column]) }) {
+			if low, high := b.room(row, j); row[j] < low || row[j] > high {
+				outside++
+			}
+		}
+	})
+	return outside >= population.Crowd && float64(outside) > rare*float64(len(rows))
 }
 
 // draw returns the Draw of column j for the rows that want it, which the given columns decide.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -40,12 +41,16 @@ func (f *finder) bands(source, target int) *Rule {
 	}
 	// Of all the ways to line up the rows, k! keep each of k labels together.
 	r, rows, logChance := &Rule{Kind: Lookup, Target: target, Sources: []int{source}}, 0.0, logFactorial(float64(len(sorted)))
+	lone := 0.0
 	for k, b := range sorted {
+		if b.rows < population.FewestCodeRows {
+			lone += b.rows
+		}
 		if rows, logChance = rows+b.rows, logChance+logFactorial(b.rows); k > 0 {
 			r.Edges = append(r.Edges, f.edgeBetween(source, sorted[k-1].high, b.low))
 		}
 	}
-	if logChance-logFactorial(rows) > f.limit {
+	if logChance-logFactorial(rows) > f.limit || lone > rows/100 {
 		return nil
 	}
 	return r

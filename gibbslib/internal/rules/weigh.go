@@ -75,7 +75,13 @@ func (f *finder) weighFor(d draft, target int, rows []int) (best version) {
 	if best.Rule == nil {
 		return best
 	}
-	return f.sharpen(f.try(best.Rule, rows), rows)
+	// What is rounded away need not average 0, and may have passed for a small constant.
+	bare := f.like(best.Rule, slices.DeleteFunc(slices.Clone(best.Terms), func(t Term) bool { return len(t.Factors) == 0 }))
+	if best = f.try(best.Rule, rows); len(bare.Terms) < len(best.Terms) && f.try(bare, rows).hits >= best.hits {
+		bare.roundWeights = best.roundWeights
+		best = f.try(bare, rows)
+	}
+	return f.sharpen(best, rows)
 }
 
 // isPerfect allows ties among numbers. Among dates they show a constant that is a day out.
