@@ -190,7 +190,7 @@ func shapeFor(rows, columns int) conditional.Shape {
 	// In a small table the trends learn from every row, and tell more of each. Coarser trees make up for that.
 	evidence := 4 + min(4000/float64(rows), 2)
 	return conditional.Shape{
-		Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: evidence, Share: 0.55,
+		Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: evidence, Share: 0.6,
 		Rivals: min(2+room*room, 32), // with few columns, a row has less room to be far from its donor
 	}
 }

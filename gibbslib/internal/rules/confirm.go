@@ -156,8 +156,12 @@ func (f *finder) standsOut(r *Rule, t tally, fitted int) bool {
 		}
 	}
 	// A close regression that is rounded hits often too, but then most of its misses are near.
+	// If they are very few, it is a formula whose weights are a hair off.
 	if r.Rounding != Exact && r.Rounding != Loose && 2*near > float64(len(broken)) && !r.Always() {
-		return false
+		if r.Broken > 0.01 {
+			return false
+		}
+		r.Broken, r.Strays = 0, len(t.broken)
 	}
 	all := f.inOrder(broken, kept)
 	expected := max(near, f.chanceOf(r, all)*float64(len(all)), 0.5)

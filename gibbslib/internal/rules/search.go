@@ -47,6 +47,9 @@ func (f *finder) equations(ctx context.Context) ([]*Rule, error) {
 		}
 		drafts = append(drafts, short...)
 	}
+	drafts = slices.DeleteFunc(drafts, func(d draft) bool {
+		return slices.ContainsFunc(found, func(r *Rule) bool { return r.Mostly() && within(r, d.Rule) })
+	})
 	found, err = f.confirmAll(ctx, append(found, slices.Concat(ratios...)...), drafts)
 	found = f.withoutRepeats(found)
 	wholeErr := parallel.Each(ctx, len(found), func(n int) error {

@@ -15,8 +15,9 @@ import (
 // A version is one way to read a draft: with a target, a rounding, a part of dates and exact weights.
 type version struct {
 	*Rule
-	rows, hits int // tried, and got right
-	ties       int // of the hits: those that a step up or down would have got too
+	rows, hits int     // tried, and got right
+	ties       int     // of the hits: those that a step up or down would have got too
+	worst      float64 // miss, in steps
 }
 
 // weigh returns the best version of a draft, or nil.
@@ -98,6 +99,10 @@ func (v version) merit() float64 {
 	if v.Rounding != Nearest || v.Part != Whole {
 		merit -= math.Sqrt(float64(v.rows - v.hits))
 	}
+	// With a free constant, rounding down is only rounding to the nearest, which can be sharpened.
+	if v.Rounding != Nearest && !v.roundWeights {
+		merit -= float64(v.rows) / 10
+	}
 	return merit
 }
 
@@ -109,6 +114,8 @@ func (f *finder) try(r *Rule, rows []int) version {
 			if v.hits++; r.Rounding == Nearest && miss > -1e-6*f.scales[r.Target].step {
 				v.ties++
 			}
+		} else if miss > 0 {
+			v.worst = max(v.worst, miss/f.scales[r.Target].stepAt(row[r.Target]))
 		}
 	}
 	return v
@@ -250,9 +257,11 @@ func (f *finder) fitWeights(r *Rule, rows []int, units []span, sds float64) vers
 }
 
 // sharpen tries the weights that make the largest miss smallest: a constant alone, and then all.
+// That can mend only small misses.
 func (f *finder) sharpen(best version, rows []int) version {
 	r := best.Rule
-	if best.hits == len(rows) && (best.ties == 0 || r.Part != Anniversary) || 4*best.hits < 3*len(rows) || r.Rounding != Nearest {
+	flawless := best.hits == len(rows) && (best.ties == 0 || r.Part != Anniversary)
+	if flawless || r.Rounding != Nearest || best.worst > 0.25 {
 		return best
 	}
 	constant := slices.IndexFunc(r.Terms, func(t Term) bool { return len(t.Factors) == 0 })
