@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gibbs/gibbs/gibbslib"
 	"github.com/gibbs/gibbs/gibbslib/internal/generator"
@@ -83,11 +84,20 @@ func TestReleasedModelFilesStillOpen(t *testing.T) {
 
 // Saved trees suit only the sampler that grew them, so other rows call for a new Revision.
 func TestRowsChangeOnlyWithTheRevision(t *testing.T) {
-	const revisionOfFile = 1
-	path := filepath.Join("testdata", "v2-default")
+	const revisionOfFile = 2
+	path := filepath.Join("testdata", "v3-default")
 	same := csvOf(t, ok(gibbslib.LoadFile(path+".model")), 40, gibbslib.SampleOptions{Seed: 1}) == string(ok(os.ReadFile(path+".csv")))
 	if !same && generator.Revision == revisionOfFile {
 		t.Error("the rows differ")
+	}
+}
+
+func TestAReleasedModelFileKeepsItsDeclaredRule(t *testing.T) {
+	model := ok(gibbslib.LoadFile(filepath.Join("testdata", "v3-default.model")))
+	for _, row := range cellsOf(csvOf(t, model, 2000, gibbslib.SampleOptions{Seed: 1})) {
+		if ok(time.Parse(time.DateOnly, row[3])).Sub(ok(time.Parse(time.DateOnly, row[2]))) > 12*24*time.Hour {
+			t.Fatalf("row %v breaks end - start <= 12", row)
+		}
 	}
 }
 
