@@ -209,3 +209,16 @@ func TestConditionsMayAskForLabelsThatNeverMet(t *testing.T) {
 		t.Errorf("a share of %.2f has the pair", got)
 	}
 }
+
+func TestATypoDoesNotCarryAFilledCellAway(t *testing.T) {
+	r, lines := rand.New(rand.NewPCG(structureSeed, 0)), []string{"width,depth,count", ",1130,9000"}
+	for range 1500 {
+		width := 100 + r.IntN(500)
+		lines = append(lines, fmt.Sprint(width, ",", width/3+r.IntN(30), ",", 5000+r.IntN(9000)))
+	}
+	df, format := frameOf(strings.Join(lines, "\n"))
+	filled := ok(gibbslib.Impute(t.Context(), df, gibbslib.ImputeOptions{Format: format}))
+	if got := filled.Elem(0, 0).Float(); !(got >= 100 && got <= 1100) {
+		t.Errorf("a width of %v, among widths of 100 to 600", got)
+	}
+}

@@ -44,6 +44,8 @@ type Shape struct {
 	// Rivals is the size of the even sample of a pool that a donor is compared with,
 	// to set the width of its blur. Fewer make it wider, and 0 means 32.
 	Rivals int
+	// MiddleOnly spares the work of following a number's spread, which its median does not need.
+	MiddleOnly bool
 }
 
 // FitDonors grows the forest and lists its donors.
@@ -74,6 +76,7 @@ func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors
 		d.fitSlope(trends)
 	}
 	switch {
+	case mostlyBody && shape.MiddleOnly:
 	case mostlyBody:
 		d.leans = design.leansTo(own.spread(trends, design.rows))
 	case own.Ordered() || len(own.Count) == 2:

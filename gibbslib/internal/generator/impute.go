@@ -63,7 +63,7 @@ func Impute(ctx context.Context, job Job, order Order) (*Imputation, error) {
 		return nil, err
 	}
 	// The output is the real table, so pools need hide no one, and can be small.
-	shape := conditional.Shape{Trees: max(fillerTrees(t.table.Rows())/4, 2), MinLeaf: 2, Evidence: 3, Share: 0.6}
+	shape := conditional.Shape{Trees: max(fillerTrees(t.table.Rows())/4, 2), MinLeaf: 2, Evidence: 3, Share: 0.7, MiddleOnly: order.Draws == 0}
 	var shared []stage
 	next := func(ctx context.Context, seed uint64, bootstrap bool) ([]stage, error) {
 		filled, err := im.filledTable(ctx, shared, seed)

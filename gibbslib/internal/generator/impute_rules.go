@@ -110,7 +110,7 @@ func (im *imputer) search(b *batch, i int32) bool {
 			continue
 		}
 		best, others := slices.Clone(row), slices.DeleteFunc(slices.Clone(b.gaps[i]), func(f int) bool { return f == j })
-		for _, v := range im.candidates(row, j, &b.Streams[i]) {
+		for _, v := range im.candidates(row, j, b.structure == im.loose || len(im.declared) > 0, &b.Streams[i]) {
 			row[j] = v
 			im.mend(b, i, others)
 			if left := im.faults(b, i); len(left) < len(faults) {
@@ -126,7 +126,7 @@ func (im *imputer) search(b *batch, i int32) bool {
 }
 
 // candidates lists values for cell j, the nearest first.
-func (im *imputer) candidates(row []float64, j int, r *random.Stream) (values []float64) {
+func (im *imputer) candidates(row []float64, j int, byOthers bool, r *random.Stream) (values []float64) {
 	const fresh = 200
 	own := im.table.Scales[j]
 	if !own.Ordered() {
@@ -140,7 +140,7 @@ func (im *imputer) candidates(row []float64, j int, r *random.Stream) (values []
 			return im.absent != nil && own.Count[own.Ranked.Rank(v)] < population.FewestCodeRows
 		})
 	} else {
-		values = im.stepsAround(row, j)
+		values = im.stepsAround(row, j, byOthers)
 	}
 	for range fresh {
 		values = append(values, im.anyValue(j, r))
@@ -154,8 +154,8 @@ func (im *imputer) candidates(row []float64, j int, r *random.Stream) (values []
 	return slices.Compact(values)
 }
 
-// stepsAround lists the steps around cell j, and those around the row's other cells, which rules compare it with.
-func (im *imputer) stepsAround(row []float64, j int) (values []float64) {
+// stepsAround lists the steps around cell j, and if asked those around the row's other cells, which rules compare it with.
+func (im *imputer) stepsAround(row []float64, j int, byOthers bool) (values []float64) {
 	const steps = 100
 	own := im.table.Scales[j]
 	near, step := row[j], im.grids[j].Step
@@ -163,7 +163,7 @@ func (im *imputer) stepsAround(row []float64, j int) (values []float64) {
 		near -= math.Remainder(near-low, step)
 	}
 	for f, v := range row {
-		if im.table.Scales[f].Kind == own.Kind && !math.IsNaN(v) && f != j {
+		if byOthers && im.table.Scales[f].Kind == own.Kind && !math.IsNaN(v) && f != j {
 			values = append(values, v, own.Round(v-step), own.Round(v+step))
 		}
 	}

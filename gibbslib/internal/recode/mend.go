@@ -50,7 +50,8 @@ func (s *Structure) Fits(j int, v float64) bool {
 	const slack = 1e-4 // of a step
 	grid := s.grids[j]
 	low, _ := grid.Range()
-	between := grid.Step > 0 && len(s.Columns[j].Odd) == 0 && math.Abs(math.Remainder(v-low, grid.Step)) > slack*grid.Step
+	steps := (v - low) / grid.Step
+	between := grid.Step > 0 && len(s.Columns[j].Odd) == 0 && math.Abs(steps-math.Round(steps)) > slack
 	return !between && s.patterns[j]().allows(v)
 }
 

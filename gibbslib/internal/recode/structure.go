@@ -166,7 +166,16 @@ func clashes(some []*rules.Rule, row []float64) bool {
 
 // HoldsAt reports whether a row with a filled cell j keeps the rules that the cell is part of.
 func (s *Structure) HoldsAt(row []float64, j int) bool {
-	return s.keeps(row, j, func(*rules.Rule) bool { return true }, rules.Never)
+	// An order that is an accident, or that real rows break, is no reason to leave the column's range.
+	reachable := func(rule *rules.Rule) bool {
+		if rule.Kind != rules.Order || rule.Telling && rule.Strays == 0 {
+			return true
+		}
+		least, most := s.grids[j].Range()
+		low, high := (&binding{column: j}).bounds(rule, row)
+		return low <= most && high >= least
+	}
+	return s.keeps(row, j, reachable, rules.Never)
 }
 
 // keeps checks some of column j's rules. Meetings past the strictest pass.
