@@ -253,3 +253,12 @@ func TestALookupOfMostlyRareValuesIsDropped(t *testing.T) {
 		t.Errorf("kept %+v", s.Rules)
 	}
 }
+
+func TestMendKeepsAColumnsPattern(t *testing.T) {
+	s := structure(t, func(r source) []float64 { return []float64{monday + week*r.whole(200) + day*r.whole(5)} }, table.Date)
+	saturday, r := float64(monday+50*week+5*day), random.Stream(seed)
+	row := []float64{saturday}
+	if s.Mend(row, []int{0}, &r); weekday(row[0]) > 4 || math.Abs(row[0]-saturday) > week {
+		t.Errorf("a Saturday moved by %v days", (row[0]-saturday)/day)
+	}
+}
