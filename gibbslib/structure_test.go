@@ -71,6 +71,16 @@ var ruledTables = map[string]ruledTable{
 		}
 		return fmt.Sprintf("plan %c,%.2f,%.2f", 'a'+plan, asked, got)
 	}, func(c cells) bool { return c[0] == "plan a" && c[1] != c[2] }},
+	"equal in the first month, and missing before it": {"months,monthly,total", func(r *rand.Rand) string {
+		switch monthly, months := someAmount(r), 2+r.IntN(70); {
+		case r.IntN(200) == 0:
+			return fmt.Sprintf("0,%.2f,", monthly)
+		case r.IntN(8) == 0:
+			return fmt.Sprintf("1,%.2f,%.2[1]f", monthly)
+		default:
+			return fmt.Sprintf("%d,%.2f,%.2f", months, monthly, monthly*float64(months)*(0.9+r.Float64()/5))
+		}
+	}, func(c cells) bool { return c[0] == "1" && c[1] != c[2] }},
 	"equal by no label": {"asked,got", func(r *rand.Rand) string {
 		asked, got := someAmount(r), someAmount(r)
 		if r.IntN(4) == 0 {

@@ -49,6 +49,8 @@ type Step struct {
 	side      int        // the column of its sides, or none
 	hidden    []int      // the columns that only this step uses
 
+	boundHasGaps bool // the cell is missing in some real rows that a case binds
+
 	endings *population.Correction // of the formula plus the remainder
 }
 

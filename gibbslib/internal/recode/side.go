@@ -30,15 +30,18 @@ func (s *Step) sideOf(row []float64) int {
 
 // given returns the cell if the row's side settles it, and then it needs no other draw.
 func (s *Step) given(row []float64) (float64, bool) {
-	if s.blank(row) || s.side != none && math.IsNaN(row[s.side]) {
+	if s.blank(row) {
 		return math.NaN(), true
 	}
 	if s.side == none {
 		return 0, false
 	}
-	side := s.sideOf(row)
-	if k := slices.IndexFunc(s.cases, func(c solution) bool { return c.Binds(row) }); k >= 0 {
-		side = firstCase + k
+	side, bound := s.sideOf(row), s.boundCase(row)
+	if math.IsNaN(row[s.side]) && (bound == none || s.boundHasGaps) {
+		return math.NaN(), true
+	}
+	if bound != none {
+		side = firstCase + bound
 	}
 	least, most := s.grids[s.Column].Range()
 	switch {
@@ -59,6 +62,11 @@ func (s *Step) given(row []float64) (float64, bool) {
 		return s.Columns[s.Column].Round(low), low > least
 	}
 	return s.Columns[s.Column].Round(high), high < most
+}
+
+// boundCase returns the first case that a row must keep, or none.
+func (s *Step) boundCase(row []float64) int {
+	return slices.IndexFunc(s.cases, func(c solution) bool { return c.Binds(row) })
 }
 
 // findSide returns the side of a training row whose cell is present.
@@ -99,6 +107,8 @@ func (e *encoder) addSide(s *Step) {
 		if !math.IsNaN(row[s.Column]) {
 			sides[i] = float64(s.findSide(row))
 			counts[int(sides[i])]++
+		} else if s.boundCase(row) != none {
+			s.boundHasGaps = true
 		}
 	})
 	// An end that few rows lie on is someone's extreme, such as the longest stay.

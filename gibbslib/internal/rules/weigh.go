@@ -90,11 +90,11 @@ func (v version) isPerfect() bool {
 	return v.hits == v.rows && v.roundWeights && (v.ties == 0 || v.Part != Anniversary)
 }
 
-// merit prefers round weights, and a plain version to one that chance makes a little better.
+// merit prefers a plain version with round weights to one that chance makes a little better.
 func (v version) merit() float64 {
 	merit := float64(v.hits) - float64(v.ties)/2
-	if v.roundWeights {
-		merit += 0.5
+	if !v.roundWeights {
+		merit -= 0.5 + math.Sqrt(float64(v.rows-v.hits))
 	}
 	if v.Rounding != Nearest || v.Part != Whole {
 		merit -= math.Sqrt(float64(v.rows - v.hits))
