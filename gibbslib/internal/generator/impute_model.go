@@ -88,18 +88,11 @@ func (c *Completer) teach(ctx context.Context, g Generator, learned Job) (_ *tea
 			return nil, err
 		}
 	}
-	reaches := map[int][2]float64{}
-	for j, s := range d.scales {
-		if s.Population != nil {
-			low, high := s.Population.Reach(s.Ranked.Levels[s.First:])
-			reaches[j] = [2]float64{low, high}
-		}
-	}
 	blanks, err := rules.FindBlanks(ctx, d.structure.Columns, rankedOf(d.scales))
 	if err != nil {
 		return nil, err
 	}
-	c.teacher, c.guesses = &teacher{conditional.NewTable(d.scales), d.structure.Within(reaches), blanks}, make(stage, len(d.scales))
+	c.teacher, c.guesses = &teacher{conditional.NewTable(d.scales), d.structure.Within(d.reaches(nil)), blanks}, make(stage, len(d.scales))
 	return c.teacher, nil
 }
 

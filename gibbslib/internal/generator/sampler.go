@@ -46,18 +46,11 @@ type sampler struct {
 }
 
 func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
-	reaches := map[int][2]float64{}
-	for j, s := range d.scales {
-		if s.Population != nil && !slices.Contains(l.pinned, j) {
-			low, high := s.Population.Reach(s.Ranked.Levels[s.First:])
-			reaches[j] = [2]float64{low, high}
-		}
-	}
 	s := &sampler{lesson: l, seed: d.seed, structure: d.structure}
 	if l.unseen {
 		s.structure = d.structure.Without(func(rule *rules.Rule) bool { return rule.Kind == rules.Apart })
 	}
-	s.recoding = s.structure.Within(reaches).Recode(l.first, l.pinned...)
+	s.recoding = s.structure.Within(d.reaches(l.pinned)).Recode(l.first, l.pinned...)
 	hidden, err := newScales(ctx, s.recoding.Columns[len(d.scales):])
 	if err != nil {
 		return nil, err
@@ -73,6 +66,18 @@ func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
 	s.rows = len(s.amongPeers(random.Sequence(s.table.Rows())))
 	s.opening, s.openingForests, err = s.fit(ctx, s.earlierColumns, l.done, l.progress)
 	return s, err
+}
+
+// reaches returns the range that can come out of each smoothed column, but for the pinned ones.
+func (d *Default) reaches(pinned []int) map[int][2]float64 {
+	reaches := map[int][2]float64{}
+	for j, s := range d.scales {
+		if s.Population != nil && !slices.Contains(pinned, j) {
+			low, high := s.Population.Reach(s.Ranked.Levels[s.First:])
+			reaches[j] = [2]float64{low, high}
+		}
+	}
+	return reaches
 }
 
 // earlierColumns lists the columns that the steps before this one write.

@@ -117,13 +117,7 @@ func (s *Structure) Without(dropped func(*rules.Rule) bool) *Structure {
 func (s *Structure) CanLead(first []int) bool { return s.solveAll(first).unsolved == 0 }
 
 // levels returns column j's distinct values, without the missing one.
-func (s *Structure) levels(j int) []float64 {
-	levels := s.ranked[j].Levels
-	if math.IsNaN(levels[0]) {
-		return levels[1:]
-	}
-	return levels
-}
+func (s *Structure) levels(j int) []float64 { return table.WithoutMissing(s.ranked[j].Levels) }
 
 // Keyed reports whether column j's values are looked up, and so are codes.
 func (s *Structure) Keyed(j int) bool {

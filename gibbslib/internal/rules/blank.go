@@ -31,7 +31,7 @@ type Blank []Gate
 
 // Applies reports whether a row's cell is blank.
 func (b Blank) Applies(row []float64) bool {
-	return !slices.ContainsFunc(b, func(g Gate) bool { return !g.closedBy(row[g.Column]) })
+	return !slices.ContainsFunc(b, func(g Gate) bool { return !g.isMet(row[g.Column]) })
 }
 
 // Reads reports whether column j is one of the gates.
@@ -49,46 +49,28 @@ func (b Blank) Describe(columns []table.Column) string {
 }
 
 // A Gate is another column, with the values that close it. A missing one does not.
-type Gate struct {
-	Column int
-
-	// Either some of its classes close it, or the values on one side of a cut.
-	classes Classes
-	closed  []bool // by class
-	cut     float64
-	below   bool
-}
+type Gate struct{ Condition }
 
 func gateOfClass(classes Classes, class int) Gate {
-	g := Gate{Column: classes.Column, classes: classes, closed: make([]bool, classes.Count())}
-	g.closed[class] = true
+	g := Gate{Condition{Classes: classes, met: make([]bool, classes.Count())}}
+	g.met[class] = true
 	return g
-}
-
-func (g Gate) closedBy(v float64) bool {
-	switch {
-	case g.closed != nil:
-		return g.closed[g.classes.Of(v)]
-	case g.below:
-		return v < g.cut
-	}
-	return v >= g.cut
 }
 
 func (g Gate) describe(column *table.Column) string {
 	const mostListed = 5
 	switch {
-	case g.closed == nil && g.below:
+	case g.met == nil && g.below:
 		return column.Name + " < " + column.Text(g.cut)
-	case g.closed == nil:
+	case g.met == nil:
 		return column.Name + " >= " + column.Text(g.cut)
 	}
 	verb, listed := " is ", []string{}
-	if g.closed[Rest] {
+	if g.met[Rest] {
 		verb = " is not "
 	}
-	for k, v := range g.classes.Values {
-		if g.closed[FirstValue+k] != g.closed[Rest] {
+	for k, v := range g.Values {
+		if g.met[FirstValue+k] != g.met[Rest] {
 			listed = append(listed, column.Text(v))
 		}
 	}
@@ -258,7 +240,7 @@ func (s *blankSearch) twoGates(gates []gateColumn) Blank {
 	for _, first := range leads[:min(len(leads), mostTried)] {
 		within := blankSearch{target: s.target, values: s.values, explained: slices.Clone(s.explained)}
 		for i, v := range s.columns[first.Column].Values {
-			within.explained[i] = within.explained[i] || !first.closedBy(v)
+			within.explained[i] = within.explained[i] || !first.isMet(v)
 		}
 		if second := within.bestGate(gates, classes); second != nil {
 			return append(Blank{first.Gate}, second...)
@@ -333,12 +315,12 @@ func (s *blankSearch) byClass(g gateColumn) (b Gate, surprise float64) {
 			open = open.plus(count)
 		}
 	}
-	b = Gate{Column: g.classes.Column, classes: g.classes, closed: make([]bool, len(counts))}
+	b = Gate{Condition{Classes: g.classes, met: make([]bool, len(counts))}}
 	for class, count := range counts {
 		if count.empty() && open.values > 0 {
 			// Each class pays for having been picked. Once the gate is proven, a small class needs less.
 			surprise += max(count.surprise(open, unevenOdds)-math.Log(classes), 0)
-			b.closed[class] = count.surprise(open, 1) > math.Log(classes)
+			b.met[class] = count.surprise(open, 1) > math.Log(classes)
 		}
 	}
 	return b, surprise
@@ -383,7 +365,7 @@ func (s *blankSearch) byCut(g gateColumn, below bool) (b Gate, surprise float64)
 	if class := g.class[row(0)]; class >= FirstValue && value(0) == value(end-1) { // one value is best named
 		return gateOfClass(g.classes, int(class)), surprise
 	}
-	return Gate{Column: g.classes.Column, below: below, cut: roundest(g.Column, min(value(end-1), value(end)), max(value(end-1), value(end)))}, surprise
+	return Gate{Condition{Classes: g.classes, below: below, cut: roundest(g.Column, min(value(end-1), value(end)), max(value(end-1), value(end)))}}, surprise
 }
 
 // roundest returns the value with the fewest digits above low and up to high.

@@ -152,13 +152,7 @@ func (f *finder) rulesFrom(source int) (found []*Rule) {
 }
 
 // present returns column j's distinct values, without the missing one.
-func (f *finder) present(j int) []float64 {
-	levels := f.ranked[j].Levels
-	if math.IsNaN(levels[0]) {
-		return levels[1:]
-	}
-	return levels
-}
+func (f *finder) present(j int) []float64 { return table.WithoutMissing(f.ranked[j].Levels) }
 
 func (f *finder) gather(j int, rows []int) []float64 {
 	values := make([]float64, len(rows))

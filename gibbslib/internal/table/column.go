@@ -65,6 +65,14 @@ func (c *Column) Round(v float64) float64 {
 // Ordered reports whether values between two of the column's make sense.
 func (c *Column) Ordered() bool { return c.Kind == Number || c.Kind == Date }
 
+// WithoutMissing takes distinct values in rising order, of which a missing one is the first.
+func WithoutMissing(levels []float64) []float64 {
+	if math.IsNaN(levels[0]) {
+		return levels[1:]
+	}
+	return levels
+}
+
 // Text returns v as the file would spell it. It is not for identifiers.
 func (c *Column) Text(v float64) string { return string(c.AppendText(nil, v, 0, 0)) }
 
