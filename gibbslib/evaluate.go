@@ -35,6 +35,10 @@ type EvaluateOptions struct {
 	Kinds    map[string]Kind // overrides the Format's kinds, by name
 	Progress Progress
 
+	// Subject and NoSubject are as in FitOptions.
+	Subject   string
+	NoSubject bool
+
 	// Rules are as in FitOptions. The evaluation counts the rows of each table
 	// that break them, and EvaluateTable's model keeps them.
 	Rules []string

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/generator"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -36,6 +37,11 @@ type FitOptions struct {
 	Format   Format          // from ReadCSV: the columns' kinds, and how to write them
 	Kinds    map[string]Kind // overrides the Format's kinds, by name
 	Progress Progress
+
+	// Subject names the column that says whose each row is, in a table with several rows for
+	// a person. By default it is found. NoSubject takes every row for a person of its own.
+	Subject   string
+	NoSubject bool
 
 	// Rules are kept by every synthetic row, and saved with the model. Each is an
 	// expression of expr-lang/expr over the columns' names, such as "end >= start" or
@@ -66,7 +72,7 @@ func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, 
 	if opts.Method != Default && opts.Method != Article {
 		return nil, fmt.Errorf("unknown method %d", opts.Method)
 	}
-	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds}
+	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: subject.Choose(opts.Subject, opts.NoSubject)}
 	columns, err := learnable(df, reading)
 	if err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ func TestImportsPointOneWay(t *testing.T) {
 // A stage knows none that comes after it, so it can be read and tested alone.
 func TestStagesImportOneWay(t *testing.T) {
 	var stages []string
-	for name := range strings.FieldsSeq("sweep population lexicon spelling table declared schema disguise frame csvfile rules recode conditional generator") {
+	for name := range strings.FieldsSeq("sweep population lexicon spelling table declared schema subject disguise frame csvfile panel rules recode conditional generator") {
 		stages = append(stages, "internal/"+name)
 	}
 	for i, stage := range stages {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/generator"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -21,6 +22,10 @@ type ImputeOptions struct {
 	Format   Format          // from ReadCSV: the columns' kinds and spellings
 	Kinds    map[string]Kind // overrides the Format's kinds, by name; a Model has its own
 	Progress Progress
+
+	// Subject and NoSubject are as in FitOptions.
+	Subject   string
+	NoSubject bool
 
 	// Columns names the only columns to fill, and fills them even where they are
 	// blank by design. None means all.
@@ -67,7 +72,7 @@ func onlyFrame(frames []dataframe.DataFrame, err error) (dataframe.DataFrame, er
 }
 
 func impute(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
-	columns, err := learnable(df, frame.Options{Format: opts.Format, Kinds: opts.Kinds, KeepRare: true})
+	columns, err := learnable(df, frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: subject.Choose(opts.Subject, opts.NoSubject), KeepRare: true})
 	if err != nil {
 		return nil, err
 	}

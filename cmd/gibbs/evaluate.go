@@ -76,6 +76,7 @@ Given one table, it holds rows out, fits and samples by itself. Given three, it 
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
 	seedFlag(cmd, &opts.Seed)
 	ruleFlag(cmd, &opts.Rules)
+	subjectFlags(cmd, &opts.Subject, &opts.NoSubject)
 	readingFlags(cmd, &reading)
 	return cmd
 }

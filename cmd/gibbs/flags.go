@@ -100,6 +100,17 @@ func ruleFlag(cmd *cobra.Command, rules *[]string) {
 	}}, "rule", "a rule that every row keeps, such as 'age >= 18 || !married'; repeatable")
 }
 
+func subjectFlags(cmd *cobra.Command, column *string, none *bool) {
+	cmd.Flags().Var(parser{"COLUMN", func(text string) error {
+		if *column = text; text == "" {
+			return errors.New("the column's name is empty")
+		}
+		return nil
+	}}, "subject", "the column that says whose each row is, if people have several (default: found)")
+	cmd.Flags().BoolVar(none, "no-subject", false, "take every row for a person of its own")
+	cmd.MarkFlagsMutuallyExclusive("subject", "no-subject")
+}
+
 // readingFlags adds the flags that settle what a CSV file leaves open.
 func readingFlags(cmd *cobra.Command, opts *gibbslib.ReadOptions) {
 	flags := cmd.Flags()

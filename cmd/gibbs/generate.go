@@ -48,6 +48,7 @@ func (a *app) synthCommand() *cobra.Command {
 	seedFlag(cmd, &fitting.Seed)
 	methodFlag(cmd, &fitting.Method)
 	ruleFlag(cmd, &fitting.Rules)
+	subjectFlags(cmd, &fitting.Subject, &fitting.NoSubject)
 	samplingFlags(cmd, &sampling)
 	readingFlags(cmd, &reading)
 	return cmd
@@ -84,6 +85,7 @@ func (a *app) fitCommand() *cobra.Command {
 	seedFlag(cmd, &fitting.Seed)
 	methodFlag(cmd, &fitting.Method)
 	ruleFlag(cmd, &fitting.Rules)
+	subjectFlags(cmd, &fitting.Subject, &fitting.NoSubject)
 	readingFlags(cmd, &reading)
 	return cmd
 }

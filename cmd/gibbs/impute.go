@@ -75,6 +75,7 @@ The output is your real data, identifiers included.`,
 	}}, "columns", "fill only these columns, even where they are blank by design")
 	fileFlag(cmd, &model, "model", "", "MODEL", "fill new rows from a model that fit saved, and learn nothing from them")
 	ruleFlag(cmd, &opts.Rules)
+	subjectFlags(cmd, &opts.Subject, &opts.NoSubject)
 	readingFlags(cmd, &reading)
 	return cmd
 }

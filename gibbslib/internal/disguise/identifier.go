@@ -86,14 +86,17 @@ func replaceText(c *table.Column, f form) {
 
 // forget drops all trace of the real values but where they were missing.
 func forget(c *table.Column, f form, distinct, present int) {
+	c.StandIn.Numbered = c.Subjects != nil && slices.Equal(c.Subjects.By, []string{c.Name})
 	for i, v := range c.Values {
 		if !math.IsNaN(v) {
-			c.Values[i] = 0
+			if c.Values[i] = 0; c.StandIn.Numbered {
+				c.Values[i] = float64(c.Subjects.Of[i])
+			}
 		}
 	}
 	c.Kind, c.Labels = table.Identifier, nil
 	how := "unique"
-	if distinct < present {
+	if distinct < present && !c.StandIn.Numbered {
 		c.StandIn.Repeats, how = repeatShare(distinct, present, len(c.Values)), "repeating"
 	}
 	c.AddNote(fmt.Sprintf("taken for %s, kept out of the model and replaced by %s stand-ins such as %q", f.what, how, c.StandIn.Append(nil, 0, 0)))

@@ -12,6 +12,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/schema"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -19,7 +20,8 @@ import (
 type Options struct {
 	Format   schema.Format
 	Kinds    map[string]table.Kind // by column name; they win over those of Format
-	KeepRare bool                  // keep labels that fewer than three rows hold
+	Subject  subject.Choice
+	KeepRare bool // keep labels that fewer than three rows hold
 }
 
 // kind returns the kind that is given for a series, or Auto.
@@ -39,8 +41,17 @@ func ToColumns(df dataframe.DataFrame, opts Options) ([]table.Column, error) {
 	names, types := df.Names(), df.Types()
 	columns := make([]table.Column, len(names))
 	_ = parallel.Each(context.Background(), len(names), func(j int) error { // no job fails
-		columns[j] = newColumn(names[j], decoded[j], opts.kind(names[j], types[j]), opts.KeepRare)
+		columns[j] = schema.NewColumn(names[j], decoded[j], opts.kind(names[j], types[j]))
 		decoded[j] = spelling.Decoded{}
+		return nil
+	})
+	subjects, err := subject.Find(columns, opts.Subject)
+	if err != nil {
+		return nil, err
+	}
+	_ = parallel.Each(context.Background(), len(names), func(j int) error { // no job fails
+		columns[j].Subjects = subjects
+		hideIdentifier(&columns[j], opts.KeepRare)
 		return nil
 	})
 	schema.SetOddValuesApart(columns)
@@ -50,12 +61,10 @@ func ToColumns(df dataframe.DataFrame, opts Options) ([]table.Column, error) {
 	return columns, nil
 }
 
-func newColumn(name string, d spelling.Decoded, kind table.Kind, keepRare bool) table.Column {
-	c := schema.NewColumn(name, d, kind)
-	if c.Kind == table.Identifier || !keepRare && disguise.IsStranded(&c) {
-		disguise.ReplaceIdentifier(&c)
+func hideIdentifier(c *table.Column, keepRare bool) {
+	if c.Kind == table.Identifier || !keepRare && disguise.IsStranded(c) {
+		disguise.ReplaceIdentifier(c)
 	} else if c.Kind == table.Category {
 		c.TidyLabels()
 	}
-	return c
 }

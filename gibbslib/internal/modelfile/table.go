@@ -85,6 +85,7 @@ type StandIn struct {
 	Prefix, Suffix, Pattern string
 	Start                   uint64
 	Repeats                 float64
+	Numbered                bool `cbor:",omitempty"` // since version 4
 }
 
 // SaveFormat returns the saved form of f.

@@ -28,10 +28,13 @@ type Column struct {
 
 	// Values has NaN for a missing value. A Date is seconds since the epoch, or
 	// since midnight for a time of day. A Category is an index into Labels. An
-	// Identifier is 0: past package disguise, no real one is kept anywhere in a Column.
+	// Identifier is 0, or the number of its stand-in if that is Numbered: past
+	// package disguise, no real one is kept anywhere in a Column.
 	Values []float64
 	Labels []string
 	Note   string // what was done to the column, in plain words; may be empty
+
+	Subjects *Subjects // nil if each row is its own
 
 	Look    spelling.Look
 	StandIn StandIn
@@ -85,6 +88,8 @@ func (c *Column) AppendText(dst []byte, v float64, row int64, seed uint64) []byt
 		return append(dst, c.Labels[int(v)]...)
 	case c.Kind == Date:
 		return c.Look.Date.Append(dst, v)
+	case c.Kind == Identifier && c.StandIn.Numbered:
+		return c.StandIn.Append(dst, int64(v), seed)
 	case c.Kind == Identifier:
 		return c.StandIn.Append(dst, row, seed)
 	case c.Most != "":

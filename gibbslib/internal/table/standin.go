@@ -17,6 +17,10 @@ type StandIn struct {
 	Pattern string
 	Start   uint64
 	Repeats float64 // the share of rows that repeat the row before
+	// Numbered is set where an identifier goes with the subjects: each has one, as with a
+	// name, or several that no other has, as with a customer's orders. A cell then holds
+	// a number, which stands in for the row's.
+	Numbered bool
 }
 
 // MaxStart leaves any counter room in an int64.
