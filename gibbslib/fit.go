@@ -39,7 +39,8 @@ type FitOptions struct {
 	Progress Progress
 
 	// Subject names the column that says whose each row is, in a table with several rows for
-	// a person. By default it is found. NoSubject takes every row for a person of its own.
+	// a person. By default it is found. NoSubject takes every row for a person of its own,
+	// as the Article method always does.
 	Subject   string
 	NoSubject bool
 
@@ -72,7 +73,11 @@ func Fit(ctx context.Context, df dataframe.DataFrame, opts FitOptions) (*Model, 
 	if opts.Method != Default && opts.Method != Article {
 		return nil, fmt.Errorf("unknown method %d", opts.Method)
 	}
-	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: subject.Choose(opts.Subject, opts.NoSubject)}
+	if opts.Method == Article && opts.Subject != "" {
+		return nil, errors.New("the article's method knows no subjects, so none can be named")
+	}
+	choice := subject.Choose(opts.Subject, opts.NoSubject || opts.Method == Article)
+	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: choice}
 	columns, err := learnable(df, reading)
 	if err != nil {
 		return nil, err
@@ -108,6 +113,15 @@ func learnable(df dataframe.DataFrame, opts frame.Options) ([]table.Column, erro
 // Rows returns how many rows the model learned from.
 func (m *Model) Rows() int { return len(m.columns[0].Values) }
 
+// Subjects returns how many subjects those rows belong to, and the column that names them or the
+// columns whose values recur together. If each row is its own, that is Rows and no columns.
+func (m *Model) Subjects() (count int, columns []string) {
+	if s := m.columns[0].Subjects; s != nil {
+		return s.Count, slices.Clone(s.By)
+	}
+	return m.Rows(), nil
+}
+
 // Columns says what each column was taken for, one row each: its name, its
 // kind, how many values are missing, and a note on anything done to it.
 func (m *Model) Columns() dataframe.DataFrame {
@@ -124,8 +138,8 @@ func (m *Model) Columns() dataframe.DataFrame {
 
 func present(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
 
-// Notes tells the user, in a line each, what was done to columns, which
-// rules the output keeps, and how many real rows break each declared one.
+// Notes tells the user, in a line each, whose the rows are, what was done to columns,
+// which rules the output keeps, and how many real rows break each declared one.
 func (m *Model) Notes() []string {
 	var notes []string
 	for _, c := range m.columns {
@@ -133,7 +147,7 @@ func (m *Model) Notes() []string {
 			notes = append(notes, fmt.Sprintf("column %q: %s", c.Name, c.Note))
 		}
 	}
-	return slices.Concat(m.ruleNotes(), notes, m.generator.Notes())
+	return slices.Concat(subject.Notes(m.columns[0].Subjects), m.ruleNotes(), notes, m.generator.Notes())
 }
 
 // NotesGiven tells the user if fewer than 30 real rows meet conditions, which are as

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -16,7 +17,7 @@ import (
 func countBroken(texts []string, df dataframe.DataFrame, columns []table.Column, opts frame.Options) (broken []int, err error) {
 	disguised := func(c table.Column) bool { return c.Kind == table.Category && c.Note != "" }
 	if len(texts) > 0 && (columns == nil || slices.ContainsFunc(columns, disguised)) {
-		opts.KeepRare = true
+		opts.KeepRare, opts.Subject = true, subject.Choice{None: true}
 		if columns, err = frame.ToColumns(df, opts); err != nil {
 			return nil, err
 		}

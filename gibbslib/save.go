@@ -14,14 +14,17 @@ import (
 // Save writes the model. It holds real values, so prefer SaveFile.
 func (m *Model) Save(w io.Writer) error {
 	_, article := m.generator.(*generator.Article)
-	work := modelfile.Work(m.generator.Work())
+	work := m.generator.Work()
 	var rules []modelfile.Rule
 	for k, text := range m.rules {
 		rules = append(rules, modelfile.Rule{Text: text, Broken: m.broken[k]})
 	}
 	return modelfile.Write(w, modelfile.File{
 		Format: modelfile.SaveFormat(m.format),
-		Model:  modelfile.Model{Columns: modelfile.SaveColumns(m.columns), Declared: rules, Article: article, Seed: m.seed, Work: &work},
+		Model: modelfile.Model{
+			Columns: modelfile.SaveColumns(m.columns), Subjects: (*modelfile.Subjects)(m.columns[0].Subjects),
+			Declared: rules, Article: article, Seed: m.seed, Work: modelfile.SaveWork(&work),
+		},
 	})
 }
 
@@ -41,6 +44,9 @@ func Load(r io.Reader) (*Model, error) {
 	}
 	format, formatErr := modelfile.RestoreFormat(file.Format)
 	columns, err := modelfile.RestoreColumns(file.Model.Columns)
+	if err == nil {
+		err = modelfile.RestoreSubjects(file.Model.Subjects, columns)
+	}
 	if err := errors.Join(formatErr, err); err != nil {
 		return nil, fmt.Errorf("%w: %w", modelfile.ErrDamaged, err)
 	}
@@ -52,7 +58,7 @@ func Load(r io.Reader) (*Model, error) {
 	for _, rule := range file.Model.Declared {
 		job.Rules, broken = append(job.Rules, rule.Text), append(broken, rule.Broken)
 	}
-	if work := (*generator.Work)(file.Model.Work); work != nil && work.Revision == generator.Revision {
+	if work := modelfile.RestoreWork(file.Model.Work); work != nil && work.Revision == generator.Revision {
 		job.Done = work
 		if m, err := fit(context.Background(), method, job, format, broken); err == nil {
 			return m, nil

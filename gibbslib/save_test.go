@@ -18,7 +18,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 )
 
-const modelHead = "gibbs model\n\x00\x00\x00\x03"
+const modelHead = "gibbs model\n\x00\x00\x00\x04"
 
 func savedShop(t testing.TB, method gibbslib.Method, rows int) (*gibbslib.Model, []byte) {
 	df, format := frameOf(madeUp(shopHeader+",email", rows, func(r *rand.Rand) string {
@@ -118,7 +118,7 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		{string(file[:14]), "cut short"},
 		{string(file[:len(file)-1]), "cut short"},
 		{string(flipped), "damaged"},
-		{"gibbs model\n\x00\x00\x00\x04", "version 4"},
+		{"gibbs model\n\x00\x00\x00\x05", "version 5"},
 		{string(sealed([]byte("\xa1\x65Model\xa1\x67Columns\x9a\x7f\xff\xff\xff"))), "damaged"},
 	} {
 		if _, err := gibbslib.Load(strings.NewReader(c.file)); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -112,7 +113,7 @@ func (a *app) sampleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.note(model.Notes()...)
+		a.note(modelNotes(model)...)
 		return a.sample(ctx, model, rows, sampling, output)
 	})
 	cmd.Flags().VarP(count(&rows, "ROWS", 0, math.MaxInt), "rows", "n", "how many rows to make (required)")
@@ -136,7 +137,7 @@ func (a *app) fit(ctx context.Context, path string, reading gibbslib.ReadOptions
 	if err != nil {
 		return nil, about(path, err)
 	}
-	a.note(model.Notes()...)
+	a.note(modelNotes(model)...)
 	return model, nil
 }
 
@@ -152,4 +153,13 @@ func (a *app) sample(ctx context.Context, model *gibbslib.Model, rows int, opts 
 		opts.Progress = progress
 	}
 	return a.write(ctx, output, shared, func(w io.Writer) error { return model.WriteCSV(ctx, w, rows, opts) })
+}
+
+// modelNotes returns a model's notes, which name flags in place of the library's options.
+func modelNotes(model *gibbslib.Model) []string {
+	notes := model.Notes()
+	for k, note := range notes {
+		notes[k] = strings.Replace(note, "(see the options Subject and NoSubject)", "(see --subject and --no-subject)", 1)
+	}
+	return notes
 }

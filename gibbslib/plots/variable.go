@@ -13,6 +13,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib"
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -110,7 +111,7 @@ func aligned(frames []dataframe.DataFrame, names []string, format gibbslib.Forma
 		}
 	}
 	// Dates that can be read either way round are shown as written, not guessed at.
-	opts := frame.Options{Format: format, Kinds: map[string]table.Kind{}}
+	opts := frame.Options{Format: format, Kinds: map[string]table.Kind{}, Subject: subject.Choice{None: true}}
 	for {
 		tables, err := frame.Align(frames, opts)
 		var cell *spelling.CellError

@@ -13,6 +13,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/schema"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -76,18 +77,22 @@ func readColumns(r io.Reader, opts Options) (*file, []spelling.Decoded, error) {
 	return t, decoded, err
 }
 
-// settle puts each column's look and kind in the file's format.
+// settle puts each column's look and kind, and the subject, in the file's format.
 func (t *file) settle(decoded []spelling.Decoded, given map[string]table.Kind) {
-	kinds := make([]table.Kind, len(decoded))
+	columns := make([]table.Column, len(decoded))
 	_ = parallel.Each(context.Background(), len(decoded), func(j int) error { // no job fails
 		decoded[j].Look.Unnamed = t.header[j] == "" && !t.format.NoHeader
-		kinds[j] = schema.Settle(t.names[j], decoded[j], given[t.names[j]])
+		columns[j] = schema.BareColumn(t.names[j], decoded[j], given[t.names[j]])
 		return nil
 	})
 	t.format.Looks, t.format.Kinds = map[string]spelling.Look{}, map[string]table.Kind{}
 	for j, name := range t.names {
-		t.format.Looks[name], t.format.Kinds[name] = decoded[j].Look, kinds[j]
+		t.format.Looks[name], t.format.Kinds[name] = decoded[j].Look, columns[j].Kind
 	}
+	if subjects := subject.Search(columns); subjects != nil {
+		t.format.Subject = subjects.By
+	}
+	t.format = schema.Recognised(t.format, given)
 }
 
 // carrier hands gota one value after another without allocating. gota takes

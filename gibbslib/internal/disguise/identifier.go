@@ -42,7 +42,7 @@ var forms = map[schema.Form]form{
 // and a recipe for stand-ins. c comes with its real values, as labels or as numbers.
 func ReplaceIdentifier(c *table.Column) {
 	if len(c.Labels) > 0 {
-		f, _ := schema.FormOf(c.Name, c.Labels, c.LabelCounts())
+		f, _ := schema.FormOf(c.Name, c.Labels, holders(c))
 		replaceText(c, forms[f])
 	} else if least, most := spelling.Bounds(c.Values); least <= most {
 		replaceNumbers(c)
@@ -51,12 +51,10 @@ func ReplaceIdentifier(c *table.Column) {
 
 // replaceNumbers makes c an identifier whose stand-ins count up from above the real numbers.
 func replaceNumbers(c *table.Column) {
-	sorted := spelling.SortedPresent(c.Values)
-	present := len(sorted)
-	_, most := spelling.Bounds(sorted)
+	_, most := spelling.Bounds(c.Values)
 	c.StandIn = table.StandIn{Start: above(uint64(max(most, 0)))}
 	c.StandIn.Suffix = string((&spelling.NumberStyle{MinDecimals: c.Look.Number.MinDecimals, Comma: c.Look.Number.Comma}).AppendDigits(nil, []byte("0"))[1:])
-	forget(c, forms[schema.CodeForm], len(slices.Compact(sorted)), present)
+	forget(c, forms[schema.CodeForm])
 }
 
 // replaceText makes c, which holds labels so far, an identifier.
@@ -77,29 +75,65 @@ func replaceText(c *table.Column, f form) {
 	if c.StandIn = recipe; c.Look.Type != series.Int || !ok || !plain {
 		c.Look.Type = series.String // only text is sure to hold the stand-ins
 	}
-	present := 0
-	for _, count := range c.LabelCounts() {
-		present += count
-	}
-	forget(c, f, len(c.Labels), present)
+	forget(c, f)
 }
 
-// forget drops all trace of the real values but where they were missing.
-func forget(c *table.Column, f form, distinct, present int) {
-	c.StandIn.Numbered = c.Subjects != nil && slices.Equal(c.Subjects.By, []string{c.Name})
+// forget drops all trace of the real values but where they were missing, and which rows of a subject share one.
+func forget(c *table.Column, f form) {
+	how, shared := "unique stand-ins", "repeating stand-ins"
+	values := c.Values
+	numberOf := func(int) int32 { return 0 }
+	switch own, nested := ownValues(c); {
+	case own != nil:
+		how, shared = "stand-ins, one for each subject,", "stand-ins that some subjects share,"
+		values, numberOf, c.StandIn.Numbered = own, c.Subjects.Owner, true
+	case nested:
+		how, values = "stand-ins, each within one subject,", nil
+		numberOf, c.StandIn.Numbered = table.NewSubjects(c.Values, nil).Owner, true
+	}
+	sorted := spelling.SortedPresent(values)
+	if present, distinct := len(sorted), len(slices.Compact(sorted)); distinct < present {
+		c.StandIn.Repeats, how = repeatShare(distinct, present, len(values)), shared
+	}
 	for i, v := range c.Values {
 		if !math.IsNaN(v) {
-			if c.Values[i] = 0; c.StandIn.Numbered {
-				c.Values[i] = float64(c.Subjects.Of[i])
-			}
+			c.Values[i] = float64(numberOf(i))
 		}
 	}
 	c.Kind, c.Labels = table.Identifier, nil
-	how := "unique"
-	if distinct < present && !c.StandIn.Numbered {
-		c.StandIn.Repeats, how = repeatShare(distinct, present, len(c.Values)), "repeating"
+	c.AddNote(fmt.Sprintf("taken for %s, kept out of the model and replaced by %s such as %q", f.what, how, c.StandIn.Append(nil, 0, 0)))
+}
+
+// ownValues returns each subject's value, if an identifier is fixed. Otherwise it reports whether
+// the identifier is nested: its values repeat, each within one subject. Either allows for a few slips.
+func ownValues(c *table.Column) (own []float64, nested bool) {
+	if c.Subjects == nil {
+		return nil, false
 	}
-	c.AddNote(fmt.Sprintf("taken for %s, kept out of the model and replaced by %s stand-ins such as %q", f.what, how, c.StandIn.Append(nil, 0, 0)))
+	own = slices.Repeat([]float64{math.NaN()}, c.Subjects.Count)
+	owners := map[float64]int32{}
+	var later, changed, repeats, strays int
+	for i, v := range c.Values {
+		if math.IsNaN(v) {
+			continue
+		}
+		subject := c.Subjects.Of[i]
+		if math.IsNaN(own[subject]) {
+			own[subject] = v
+		} else if later++; own[subject] != v {
+			changed++
+		}
+		if owner, seen := owners[v]; !seen {
+			owners[v] = subject
+		} else if repeats++; owner != subject {
+			strays++
+		}
+	}
+	const rowsASlip = 20
+	if rowsASlip*changed <= later {
+		return own, false
+	}
+	return nil, repeats > 0 && rowsASlip*strays <= repeats
 }
 
 // repeatShare finds the run length at which as many stand-ins are left as

@@ -26,7 +26,10 @@ func RemoveRareLabels(columns []table.Column) {
 		if c.Kind != table.Category {
 			continue
 		}
-		counts := c.LabelCounts()
+		counts, who := holders(c), "rows"
+		if c.Subjects != nil && !c.IsKey() {
+			who = "subjects"
+		}
 		var rare, common []int // rows
 		for row, v := range c.Values {
 			if math.IsNaN(v) {
@@ -43,10 +46,10 @@ func RemoveRareLabels(columns []table.Column) {
 			continue
 		case takesWords(c) && (len(common) == 0 || len(rare) > max(5, len(common)/20) || isCalendar(c)):
 			pool(c, rare, determinedBy(c, columns))
-			c.AddNote(fmt.Sprintf("labels held by fewer than three rows were pooled as \"Other\" (%s)", countRows(len(rare))))
+			c.AddNote(fmt.Sprintf("labels held by fewer than three %s were pooled as \"Other\" (%s)", who, countRows(len(rare))))
 		default:
 			reassign(c, rare, common, columns)
-			c.AddNote(fmt.Sprintf("labels held by fewer than three rows were replaced by common ones (%s)", countRows(len(rare))))
+			c.AddNote(fmt.Sprintf("labels held by fewer than three %s were replaced by common ones (%s)", who, countRows(len(rare))))
 		}
 	}
 	for j := range columns {
@@ -59,7 +62,19 @@ func RemoveRareLabels(columns []table.Column) {
 // IsStranded reports whether a category can only be disguised as an identifier.
 // Rare codes give way to common ones, since "Other" is no number. That takes a common one.
 func IsStranded(c *table.Column) bool {
-	return len(c.Labels) > 0 && c.Look.Type != series.Bool && !takesWords(c) && slices.Max(c.LabelCounts()) < schema.MinLabelRows
+	return len(c.Labels) > 0 && c.Look.Type != series.Bool && !takesWords(c) && slices.Max(holders(c)) < schema.MinLabelRows
+}
+
+// holders returns how many people hold each label. A key that is a category
+// has labels that the user asked to keep, so its rows are counted.
+func holders(c *table.Column) []int {
+	counts := c.LabelCounts()
+	if c.Subjects != nil && (c.Kind != table.Category || !c.IsKey()) {
+		for label, people := range c.LabelPeople() {
+			counts[label] = int(people)
+		}
+	}
+	return counts
 }
 
 func countRows(n int) string {

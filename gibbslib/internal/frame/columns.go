@@ -21,7 +21,7 @@ type Options struct {
 	Format   schema.Format
 	Kinds    map[string]table.Kind // by column name; they win over those of Format
 	Subject  subject.Choice
-	KeepRare bool // keep labels that fewer than three rows hold
+	KeepRare bool // keep labels that fewer than three people hold
 }
 
 // kind returns the kind that is given for a series, or Auto.
@@ -30,6 +30,24 @@ func (o Options) kind(name string, t series.Type) table.Kind {
 		return kind
 	}
 	return schema.KindIn(o.Format, name, t)
+}
+
+// isChosen reports whether a column's kind is the user's own.
+func (o Options) isChosen(name string) bool {
+	if kind, ok := o.Kinds[name]; ok {
+		return kind != table.Auto
+	}
+	return schema.IsChosen(o.Format, name)
+}
+
+// subjects goes by the options, then by the format if that still fits, and then by the values.
+func (o Options) subjects(columns []table.Column) (*table.Subjects, error) {
+	if open := !o.Subject.None && o.Subject.By == nil; open && len(o.Format.Subject) > 0 {
+		if subjects, err := subject.Find(columns, subject.Choice{By: o.Format.Subject}); err == nil {
+			return subjects, nil
+		}
+	}
+	return subject.Find(columns, o.Subject)
 }
 
 // ToColumns turns a dataframe into columns, and settles the kinds that opts leave open.
@@ -42,16 +60,26 @@ func ToColumns(df dataframe.DataFrame, opts Options) ([]table.Column, error) {
 	columns := make([]table.Column, len(names))
 	_ = parallel.Each(context.Background(), len(names), func(j int) error { // no job fails
 		columns[j] = schema.NewColumn(names[j], decoded[j], opts.kind(names[j], types[j]))
-		decoded[j] = spelling.Decoded{}
 		return nil
 	})
-	subjects, err := subject.Find(columns, opts.Subject)
+	subjects, err := opts.subjects(columns)
 	if err != nil {
 		return nil, err
 	}
+	var rows [][]int32
+	if subjects != nil {
+		rows = subjects.Rows()
+	}
 	_ = parallel.Each(context.Background(), len(names), func(j int) error { // no job fails
-		columns[j].Subjects = subjects
-		hideIdentifier(&columns[j], opts.KeepRare)
+		c := &columns[j]
+		c.Subjects = subjects
+		guessed := subjects != nil && c.Kind != table.Identifier && c.Kind != table.Date && !opts.isChosen(c.Name)
+		if guessed && (c.IsKey() || schema.IsPrivateAmong(rows, c.Name, decoded[j])) {
+			*c = schema.NewColumn(c.Name, decoded[j], table.Identifier)
+			c.Subjects = subjects
+		}
+		decoded[j] = spelling.Decoded{}
+		hideIdentifier(c, opts.KeepRare)
 		return nil
 	})
 	schema.SetOddValuesApart(columns)

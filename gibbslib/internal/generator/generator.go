@@ -51,6 +51,7 @@ type Work struct {
 	GivenUp   []int    // the places of the rules that it gave up
 	Tolerance float64  // the guard's, like the next
 	Crowded   bool
+	Rows      *Work // with subjects: the work on their rows, the rest being that on the subjects themselves
 }
 
 // trees returns the kth of n encoded forests, or nil if they must be grown.

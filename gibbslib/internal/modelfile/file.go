@@ -14,6 +14,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -21,21 +22,27 @@ import (
 // CBOR, and the SHA-256 of that CBOR.
 const (
 	magic   = "gibbs model\n"
-	version = 3
+	version = 4
 )
 
 // File is a saved model. Version 1 has the same keys for the format, the columns
 // and the method. Its other keys describe a sampler, and are passed over. Version 2
-// lacks the rules, and a release that reads no further would drop them unseen.
+// lacks the rules, and a release that reads no further would drop them unseen. Version 3 lacks the subjects.
 type File struct {
 	Format Format
 	Model  Model
+
+	Version uint32 `cbor:"-"` // of a file that was read
 }
+
+// KnowsSubjects reports whether a file without subjects is of a table that has none.
+func (f *File) KnowsSubjects() bool { return f.Version >= 4 }
 
 // Model is all that it takes to fit a model again.
 type Model struct {
 	Columns  []Column
-	Declared []Rule // version 1 has another use for the key Rules
+	Subjects *Subjects `cbor:",omitempty"`
+	Declared []Rule    // version 1 has another use for the key Rules
 	Article  bool
 	Seed     uint64
 	Work     *Work // nil in version 1
@@ -55,6 +62,26 @@ type Work struct {
 	GivenUp   []int `cbor:",omitempty"` // since version 3
 	Tolerance float64
 	Crowded   bool
+	Rows      *Work `cbor:",omitempty"` // since version 4
+}
+
+// SaveWork returns the saved form of w, which shares its memory.
+func SaveWork(w *generator.Work) *Work {
+	if w == nil {
+		return nil
+	}
+	return &Work{w.Revision, w.Trees, w.First, w.GivenUp, w.Tolerance, w.Crowded, SaveWork(w.Rows)}
+}
+
+// RestoreWork undoes SaveWork. The generator checks what it is given.
+func RestoreWork(w *Work) *generator.Work {
+	if w == nil {
+		return nil
+	}
+	return &generator.Work{
+		Revision: w.Revision, Trees: w.Trees, First: w.First, GivenUp: w.GivenUp,
+		Tolerance: w.Tolerance, Crowded: w.Crowded, Rows: RestoreWork(w.Rows),
+	}
 }
 
 // ErrDamaged is for a file that opens as a model does, and is none.
@@ -89,9 +116,9 @@ func Read(r io.Reader) (f File, err error) {
 	if !bytes.HasPrefix(head[:n], []byte(magic)) {
 		return f, errors.New("not a gibbs model file")
 	}
-	if found := binary.BigEndian.Uint32(head[len(magic):]); found > version {
-		return f, fmt.Errorf("the model file has format version %d, and this release reads up to %d: upgrade gibbs", found, version)
-	} else if found == 0 {
+	if f.Version = binary.BigEndian.Uint32(head[len(magic):]); f.Version > version {
+		return f, fmt.Errorf("the model file has format version %d, and this release reads up to %d: upgrade gibbs", f.Version, version)
+	} else if f.Version == 0 {
 		return f, ErrDamaged
 	}
 	rest, err := io.ReadAll(r)

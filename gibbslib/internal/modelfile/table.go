@@ -22,6 +22,7 @@ type Format struct {
 	DecimalComma, DecimalPoint bool
 	Looks                      map[string]Look
 	Kinds                      map[string]Kind `cbor:",omitempty"` // not in version 1
+	Subject                    []string        `cbor:",omitempty"` // since version 4
 }
 
 // Column is a saved table.Column.
@@ -93,7 +94,7 @@ func SaveFormat(f schema.Format) Format {
 	return Format{
 		Separator: f.Separator, NoHeader: f.NoHeader, CRLF: f.CRLF, BOM: f.BOM, TrailingSeparator: f.TrailingSeparator,
 		DayFirst: f.DayFirst, MonthFirst: f.MonthFirst, DecimalComma: f.DecimalComma, DecimalPoint: f.DecimalPoint,
-		Looks: convertAll(f.Looks, saveLook), Kinds: convertAll(f.Kinds, saveKind),
+		Looks: convertAll(f.Looks, saveLook), Kinds: convertAll(f.Kinds, saveKind), Subject: f.Subject,
 	}
 }
 
@@ -102,7 +103,7 @@ func RestoreFormat(s Format) (schema.Format, error) {
 	f := schema.Format{
 		Separator: s.Separator, NoHeader: s.NoHeader, CRLF: s.CRLF, BOM: s.BOM, TrailingSeparator: s.TrailingSeparator,
 		DayFirst: s.DayFirst, MonthFirst: s.MonthFirst, DecimalComma: s.DecimalComma, DecimalPoint: s.DecimalPoint,
-		Looks: convertAll(s.Looks, restoreLook), Kinds: convertAll(s.Kinds, restoreKind),
+		Looks: convertAll(s.Looks, restoreLook), Kinds: convertAll(s.Kinds, restoreKind), Subject: s.Subject,
 	}
 	return f, f.Validate()
 }
@@ -139,6 +140,25 @@ func RestoreColumns(saved []Column) ([]table.Column, error) {
 		}
 	}
 	return columns, nil
+}
+
+// Subjects is a saved table.Subjects.
+type Subjects struct {
+	Of    []int32
+	Count int
+	By    []string
+}
+
+// RestoreSubjects gives columns their subjects, from data that may have been tampered with.
+func RestoreSubjects(saved *Subjects, columns []table.Column) error {
+	subjects := (*table.Subjects)(saved)
+	if err := subjects.Validate(columns); err != nil {
+		return err
+	}
+	for j := range columns {
+		columns[j].Subjects = subjects
+	}
+	return nil
 }
 
 func saveKind(k table.Kind) Kind { return Kind(slices.Index(kinds, k)) }

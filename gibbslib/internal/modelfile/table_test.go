@@ -35,7 +35,9 @@ func fill(v reflect.Value, name string) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			fill(value, field.Name)
+			if field.IsExported() && field.Type.Kind() != reflect.Pointer {
+				fill(value, field.Name)
+			}
 		}
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))

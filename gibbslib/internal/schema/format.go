@@ -29,7 +29,23 @@ type Format struct {
 	// Both are by column name, and may name columns that a table no longer has.
 	Looks map[string]spelling.Look
 	Kinds map[string]table.Kind // as settled on the whole file
+
+	// Subject has the column that says whose each row is, or the columns whose values recur together. They are
+	// looked for afresh if it is empty, or if a table no longer has them all.
+	Subject []string
+
+	recognised map[string]table.Kind // the Kinds that the user did not choose
 }
+
+// Recognised returns f, with the note that its kinds are guesses, but for those that the user gave.
+func Recognised(f Format, given map[string]table.Kind) Format {
+	f.recognised = maps.Clone(f.Kinds)
+	maps.DeleteFunc(f.recognised, func(name string, _ table.Kind) bool { return given[name] != table.Auto })
+	return f
+}
+
+// IsChosen reports whether the user chose the kind that f has for a column.
+func IsChosen(f Format, name string) bool { return f.Kinds[name] != f.recognised[name] }
 
 // Validate reports whether f can be written. Call it on a Format from an untrusted source.
 func (f Format) Validate() error {

@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
@@ -45,26 +46,57 @@ func asDates(d spelling.Decoded) spelling.Decoded {
 	return d
 }
 
-// NewColumn settles d and makes it a column of that kind. An Identifier still
-// holds its real values, as labels or as numbers, for package disguise to take out.
-func NewColumn(name string, d spelling.Decoded, given table.Kind) table.Column {
+// BareColumn is NewColumn without what it takes to write values back.
+func BareColumn(name string, d spelling.Decoded, given table.Kind) table.Column {
 	if given == table.Date {
 		d = asDates(d)
 	}
 	c := table.Column{Name: name, Kind: Settle(name, d, given), Look: d.Look, Note: d.Look.Note, Values: d.Values, Labels: d.Labels}
+	switch {
+	case d.As == spelling.Text, c.Kind == table.Number:
+	case c.Kind == table.Date:
+		d = asDates(d)
+		c.Look, c.Values = d.Look, d.Values
+	case c.Kind == table.Category || !canCountAbove(d):
+		c.Labels, c.Values = d.AsLabels(c.Look.Number)
+	}
+	return c
+}
+
+// NewColumn settles d and makes it a column of that kind. An Identifier still
+// holds its real values, as labels or as numbers, for package disguise to take out.
+func NewColumn(name string, d spelling.Decoded, given table.Kind) table.Column {
+	c := BareColumn(name, d, given)
 	switch {
 	case d.As == spelling.Text:
 	case c.Kind == table.Number:
 		c.Precision = spelling.NumberPrecision(c.Values, c.Look.Number.Exponent != "")
 		c.Least, c.Most = spelling.ExactBounds(d.Cells)
 	case c.Kind == table.Date:
-		d = asDates(d)
-		c.Look, c.Values = d.Look, d.Values
 		c.Precision = spelling.DatePrecision(c.Values, c.Look.Date)
-	case c.Kind == table.Category || !canCountAbove(d):
-		c.Labels, c.Values = d.AsLabels(c.Look.Number)
 	}
 	return c
+}
+
+// IsPrivateAmong reports whether a column is an identifier once each subject counts once for each of its values.
+// With ten rows each, a surname looks like a common label. rows lists each subject's.
+func IsPrivateAmong(rows [][]int32, name string, d spelling.Decoded) bool {
+	if d.As == spelling.Dates {
+		return false
+	}
+	var kept []int32
+	latest := map[float64]int{} // by value: the last subject that had it, from 1
+	for subject, own := range rows {
+		for _, i := range own {
+			if v := d.Values[i]; !math.IsNaN(v) && latest[v] != subject+1 {
+				kept, latest[v] = append(kept, i), subject+1
+			}
+		}
+	}
+	if d.Values = table.Gather(d.Values, kept); d.Cells != nil {
+		d.Cells = table.Gather(d.Cells, kept)
+	}
+	return Settle(name, d, table.Auto) == table.Identifier
 }
 
 // canCountAbove reports whether d holds numbers that leave a float64 room for as many larger ones.

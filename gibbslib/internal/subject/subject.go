@@ -1,11 +1,16 @@
 // Package subject finds out whether a table has several rows for each person,
 // and which rows belong together.
+//
+// A subject is a group of rows that holds other columns still, or whose rows are alike.
+// The groups are those of a key, or else of fine values that recur together.
 package subject
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -25,25 +30,88 @@ func Choose(column string, none bool) Choice {
 	return Choice{By: []string{column}, None: none}
 }
 
-// Find returns a table's subjects, or nil if each row is its own. Identifiers still hold their real values.
+// Find returns a table's subjects, or nil if each row is its own. Identifiers may still hold their real values.
 func Find(columns []table.Column, choice Choice) (*table.Subjects, error) {
-	if choice.None && choice.By != nil {
+	switch {
+	case choice.None && choice.By != nil:
 		return nil, errors.New("a subject is named, and also said not to exist")
-	}
-	if choice.By == nil {
+	case choice.None:
 		return nil, nil
+	case choice.By == nil:
+		return Search(columns), nil
 	}
-	keys := make([]uint64, len(columns[0].Values))
+	var by []int
 	for _, name := range choice.By {
 		j := slices.Index(table.Names(columns), name)
 		if j < 0 {
-			return nil, table.NoColumn(name, table.Names(columns))
+			return nil, fmt.Errorf("the subject: %w", table.NoColumn(name, table.Names(columns)))
 		}
-		for i, v := range columns[j].Values {
-			if keys[i] = rowhash.Add(keys[i], v); math.IsNaN(v) {
-				keys[i] = rowhash.Add(keys[i], float64(i))
-			}
+		by = append(by, j)
+	}
+	if values := columns[by[0]].Values; len(by) == 1 && len(values) > 1 && !varies(values) {
+		return nil, fmt.Errorf("column %q cannot name the subjects, since it has fewer than two values", choice.By[0])
+	}
+	return subjectsBy(columns, by), nil
+}
+
+// Search returns the subjects that a table shows, or nil.
+func Search(columns []table.Column) *table.Subjects {
+	s := newSearch(columns)
+	best := s.bestKey()
+	if best == nil || !best.client {
+		if other := s.bestCombination(); other != nil && (best == nil || s.outranks(other, best)) {
+			best = other
 		}
 	}
-	return table.NewSubjects(keys, choice.By), nil
+	if best == nil {
+		return nil
+	}
+	return subjectsBy(columns, best.by)
+}
+
+// Notes tells the user whose the rows are, in one line, or in none if each is its own.
+func Notes(s *table.Subjects) []string {
+	if s == nil {
+		return nil
+	}
+	how := fmt.Sprintf("named by column %q", s.By[0])
+	if len(s.By) > 1 {
+		how = "known by the values that recur together in columns " + strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", s.By), `" "`, `", "`), "[]")
+	}
+	return []string{fmt.Sprintf("the %d rows belong to %d subjects, %s (see the options Subject and NoSubject)", len(s.Of), s.Count, how)}
+}
+
+func varies(values []float64) bool {
+	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
+	return first >= 0 && slices.ContainsFunc(values, func(v float64) bool { return v != values[first] && !math.IsNaN(v) })
+}
+
+// subjectsBy groups the rows that agree in some columns. It returns nil if no two do.
+func subjectsBy(columns []table.Column, by []int) *table.Subjects {
+	var names []string
+	for _, j := range by {
+		names = append(names, columns[j].Name)
+	}
+	subjects := table.NewSubjects(keysOf(columns, by), names)
+	if subjects.Count == len(subjects.Of) {
+		return nil
+	}
+	return subjects
+}
+
+// keysOf hashes each row's values in some columns. A row gets a key of its own if it lacks
+// the first of them, and has only labels in the others.
+func keysOf(columns []table.Column, by []int) []uint64 {
+	keys := make([]uint64, len(columns[0].Values))
+	for i := range keys {
+		blank := true
+		for _, j := range by {
+			c := &columns[j]
+			keys[i], blank = rowhash.Add(keys[i], c.Values[i]), blank && (math.IsNaN(c.Values[i]) || j != by[0] && c.Kind == table.Category)
+		}
+		if blank {
+			keys[i] = rowhash.Add(keys[i], float64(i))
+		}
+	}
+	return keys
 }

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
 )
@@ -26,6 +28,28 @@ func NewSubjects[K comparable](keys []K, by []string) *Subjects {
 	}
 	s.Count = len(numbers)
 	return s
+}
+
+// Validate checks that subjects from an untrusted source, or nil, fit a table of valid columns.
+func (s *Subjects) Validate(columns []Column) error {
+	rows := len(columns[0].Values)
+	unfit := func(v float64) bool { return v < 0 || v >= float64(rows) || v != math.Trunc(v) && !math.IsNaN(v) }
+	for j := range columns {
+		if c := &columns[j]; c.StandIn.Numbered && (s == nil || c.Kind != Identifier || slices.ContainsFunc(c.Values, unfit)) {
+			return fmt.Errorf("column %q: its stand-ins do not go with the subjects", c.Name)
+		}
+	}
+	if s == nil {
+		return nil
+	}
+	names, again := Names(columns), NewSubjects(s.Of, nil)
+	switch {
+	case len(s.Of) != rows || again.Count != s.Count || !slices.Equal(again.Of, s.Of):
+		return errors.New("its subjects do not fit its rows")
+	case len(s.By) == 0 || len(s.By) > len(names) || slices.ContainsFunc(s.By, func(name string) bool { return !slices.Contains(names, name) }):
+		return errors.New("its subjects do not fit its columns")
+	}
+	return nil
 }
 
 // Owner returns whose a row is. With no subjects, which is a nil s, each row is its own.
@@ -73,6 +97,11 @@ func (s *Subjects) People(rows, classes int, classOf func(row int) int) []int32 
 		}
 	}
 	return people
+}
+
+// IsKey reports whether the column alone says whose each row is.
+func (c *Column) IsKey() bool {
+	return c.Subjects != nil && len(c.Subjects.By) == 1 && c.Subjects.By[0] == c.Name
 }
 
 // LabelPeople returns how many subjects hold each label.
