@@ -11,6 +11,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -34,6 +35,9 @@ func accuracyOf(c judge.Contest) Accuracy {
 // should be ones that the generator never saw. It takes equally many rows of
 // each table, at most 8,000, and leaves identifiers out. The real table's
 // Format, if one is given, says what the columns are.
+//
+// Like the article's adversary, it takes every row for independent. Where a person
+// has several, it learns to know people: [Evaluate] keeps their rows together.
 func Adversary(ctx context.Context, real, synthetic dataframe.DataFrame, seed uint64, format ...Format) (Accuracy, error) {
 	tables, err := alignForJudging(format, real, synthetic)
 	if err != nil {
@@ -59,7 +63,7 @@ func Copies(train, other dataframe.DataFrame, format ...Format) (float64, error)
 
 // alignForJudging reads tables in the terms of the first, without their identifiers.
 func alignForJudging(format []Format, frames ...dataframe.DataFrame) ([][]table.Column, error) {
-	var opts frame.Options
+	opts := frame.Options{Subject: subject.Choice{None: true}}
 	if len(format) > 1 {
 		return nil, fmt.Errorf("give one format, that of the first table, not %d", len(format))
 	} else if len(format) == 1 {

@@ -1,6 +1,7 @@
 package gibbslib
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -46,30 +48,39 @@ type EvaluateOptions struct {
 
 // Evaluate judges a synthetic table from any generator. The generator learned
 // from train and never saw holdout, which is more rows of the same real table.
-// A holdout that is largely the training table is an error.
+// A holdout that is largely the training table is an error. If people have several
+// rows, it should hold other people, as that of [SplitBySubject] does.
 //
 // The tables may differ in size and in the order of rows and columns, and the
 // synthetic one may lack the identifier columns.
 func Evaluate(ctx context.Context, train, holdout, synthetic dataframe.DataFrame, opts EvaluateOptions) (*Evaluation, error) {
-	return evaluate(ctx, []dataframe.DataFrame{train, holdout, synthetic}, opts, true)
+	return evaluate(ctx, []dataframe.DataFrame{train, holdout, synthetic}, opts, subject.Choose(opts.Subject, opts.NoSubject), true)
 }
 
 // EvaluateTable judges the default method on a table: it fits a random half,
 // samples as many rows, and evaluates them with the other half as the holdout.
+// If people have several rows, each is wholly in one half.
 func EvaluateTable(ctx context.Context, df dataframe.DataFrame, opts EvaluateOptions) (*Evaluation, error) {
 	if df.Err == nil && df.Nrow() < 2*minEvaluatedRows {
 		return nil, fmt.Errorf("an evaluation needs %d rows, and the table has %d", 2*minEvaluatedRows, df.Nrow())
 	}
-	train, holdout, err := Split(df, 0.5, opts.Seed)
+	// Subjects and rules are settled on the whole table, since a half has less evidence and may lack a label.
+	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: subject.Choose(opts.Subject, opts.NoSubject), KeepRare: true}
+	whole, err := frame.ToColumns(df, reading)
 	if err != nil {
 		return nil, err
 	}
-	progress := opts.Progress
-	// The rules are checked against the whole table, since a half may lack a label.
-	reading := frame.Options{Format: opts.Format, Kinds: opts.Kinds}
-	broken, err := countBroken(opts.Rules, df, nil, reading)
+	broken, err := countBroken(opts.Rules, df, whole, reading)
 	if err != nil {
 		return nil, err
+	}
+	subjects, progress := whole[0].Subjects, opts.Progress
+	train, holdout, err := split(df, subjects, 0.5, opts.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if reading.KeepRare, reading.Subject = false, (subject.Choice{None: true}); subjects != nil {
+		reading.Subject = subject.Choice{By: subjects.By}
 	}
 	columns, err := learnable(train, reading)
 	if err != nil {
@@ -84,7 +95,7 @@ func EvaluateTable(ctx context.Context, df dataframe.DataFrame, opts EvaluateOpt
 		return nil, err
 	}
 	opts.Progress = progress.part(35, 100)
-	return evaluate(ctx, []dataframe.DataFrame{train, holdout, synthetic}, opts, false)
+	return evaluate(ctx, []dataframe.DataFrame{train, holdout, synthetic}, opts, reading.Subject, false)
 }
 
 // part returns the Progress of a step that takes p from one percentage to another.
@@ -100,9 +111,9 @@ type examination struct {
 }
 
 // evaluate checks the holdout too if it is the user's.
-func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOptions, usersHoldout bool) (*Evaluation, error) {
+func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOptions, choice subject.Choice, usersHoldout bool) (*Evaluation, error) {
 	opts.Progress.report(0, 100)
-	tables, err := alignEvaluated(frames, frame.Options{Format: opts.Format, Kinds: opts.Kinds})
+	tables, err := alignEvaluated(frames, frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: choice})
 	if err != nil {
 		return nil, err
 	}
@@ -117,6 +128,7 @@ func evaluate(ctx context.Context, frames []dataframe.DataFrame, opts EvaluateOp
 	if err := dropIdentifiers(tables); err != nil {
 		return nil, err
 	}
+	x.checkSubjects(frames)
 	train, holdout := judge.NewRows(tables[trainTable]), judge.NewRows(tables[holdoutTable])
 	if usersHoldout {
 		if err := x.checkHoldout(train, holdout); err != nil {
@@ -191,7 +203,7 @@ func (x examination) found(topic string, ratings ...Rating) bool {
 // conclude sums up the findings. Unless rows or identifiers were copied, a
 // failure may be the fault of an unfair holdout.
 func (x examination) conclude(copied bool) {
-	const fewRows = 100
+	const few = 100
 	v, found := &x.Verdict, x.found
 	if !found(privacy, Caution, Fail) {
 		x.find(privacy, Pass, "No more rows equal a training row than chance explains: %s, beside %s of fresh real rows. Nor do they lie too near one.", percent(x.Copies), percent(x.NaturalCopies))
@@ -204,7 +216,7 @@ func (x examination) conclude(copied bool) {
 	v.Rating = v.Findings[0].Rating
 	switch {
 	case v.Rating == Fail && !copied && found(holdoutTopic, Caution):
-		v.Summary = "Do not share the synthetic table yet: it fails, but the holdout is not a fair yardstick. Split the real table at random and try again."
+		v.Summary = "Do not share the synthetic table yet: it fails, but the holdout is not a fair yardstick. " + x.howToSplit() + " and try again."
 	case found(privacy, Fail):
 		v.Summary = "Do not share the synthetic table: it gives real data away."
 	case found(fidelity, Fail):
@@ -215,11 +227,20 @@ func (x examination) conclude(copied bool) {
 		v.Summary = "Read these figures with care: the holdout is not a fair yardstick."
 	case found(fidelity, Caution):
 		v.Summary = "The synthetic table shows no sign of copied rows, but differs from the real one in places."
-	case min(x.TrainRows, x.HoldoutRows, x.SyntheticRows) < fewRows:
+	case min(x.TrainRows, x.HoldoutRows, x.SyntheticRows) < few:
 		v.Rating, v.Summary = Unsure, "No fault was found, but with under 100 rows in a table only gross ones would show."
+	case x.Subjects != nil && min(x.Subjects.Train, cmp.Or(x.Subjects.Holdout, few)) < few:
+		v.Rating, v.Summary = Unsure, "No fault was found, but with under 100 subjects in a table only gross ones would show."
 	default:
 		v.Summary = "The synthetic table resembles the real one and shows no sign of copied rows."
 	}
+}
+
+func (x examination) howToSplit() string {
+	if x.Subjects != nil {
+		return "Split the real table by subject"
+	}
+	return "Split the real table at random"
 }
 
 // percent writes a share so that a small one is not taken for none.

@@ -45,7 +45,7 @@ func flagged(differences []judge.Difference) (which []int) {
 func (x examination) names(columns []int) string {
 	var names []string
 	for _, j := range columns {
-		names = append(names, x.Columns[j].Name)
+		names = append(names, x.tables[trainTable][j].Name)
 	}
 	return listed(names)
 }
@@ -54,19 +54,20 @@ func (x examination) checkColumns(ctx context.Context) error {
 	n := len(x.tables[trainTable])
 	x.Columns = make([]ColumnFidelity, n)
 	synthetic, holdout := make([]judge.Difference, n), make([]judge.Difference, n)
+	groups := []judge.Groups{judge.NewGroups(x.tables[trainTable]), judge.NewGroups(x.tables[holdoutTable]), judge.NewGroups(x.tables[syntheticTable])}
 	err := parallel.Each(ctx, n, func(j int) error {
 		c, most := x.tables[trainTable][j], maxRanges
 		if c.Kind == Category {
 			most = maxLabels
 		}
 		bins := judge.NewBins(c, most)
-		count := func(t int) judge.Counts { return judge.Count(bins.Of(x.tables[t][j].Values), len(bins.Names)) }
+		count := func(t int) judge.Tally { return groups[t].Count(bins.Of(x.tables[t][j].Values), len(bins.Names)) }
 		real, made := count(trainTable), count(syntheticTable)
-		synthetic[j], holdout[j] = judge.Differ(real, made), judge.Differ(real, count(holdoutTable))
+		synthetic[j], holdout[j] = real.Differ(made), real.Differ(count(holdoutTable))
 		column := ColumnFidelity{Name: c.Name, Kind: c.Kind.String(), Distance: synthetic[j].Distance, NaturalDistance: synthetic[j].Chance, Bins: []Bin{}}
-		for b, name := range bins.Names {
-			if real[b] >= judge.Handful {
-				column.Bins = append(column.Bins, Bin{name, real[b] / float64(x.TrainRows), made[b] / float64(x.SyntheticRows)})
+		for b, people := range bins.People(c) {
+			if people >= judge.Handful {
+				column.Bins = append(column.Bins, Bin{bins.Names[b], real.Counts[b] / float64(x.TrainRows), made.Counts[b] / float64(x.SyntheticRows)})
 			}
 		}
 		x.Columns[j] = column
@@ -78,7 +79,7 @@ func (x examination) checkColumns(ctx context.Context) error {
 			x.names(off), percent(worst.Distance), percent(worst.Chance))
 	}
 	if off := flagged(holdout); off != nil {
-		x.find(holdoutTopic, Caution, "The holdout differs from the training table in %s, which makes any generator look worse. Split the real table at random.", x.names(off))
+		x.find(holdoutTopic, Caution, "The holdout differs from the training table in %s, which makes any generator look worse. %s.", x.names(off), x.howToSplit())
 	}
 	return err
 }
@@ -102,6 +103,7 @@ func (x examination) checkPairs(ctx context.Context) error {
 	most := min(max(int(math.Sqrt(float64(min(x.TrainRows, x.SyntheticRows))/10)), 2), 8)
 	side, chosen := most+2, spread(len(x.Columns), maxPairedColumns)
 	real, made := x.pick(trainTable, maxPairedRows), x.pick(syntheticTable, maxPairedRows)
+	realGroups, madeGroups := judge.NewGroups(real), judge.NewGroups(made)
 	realBins, madeBins := map[int][]uint8{}, map[int][]uint8{}
 	var pairs [][2]int
 	for at, j := range chosen {
@@ -115,8 +117,8 @@ func (x examination) checkPairs(ctx context.Context) error {
 	differences := make([]judge.Difference, len(pairs))
 	err := parallel.Each(ctx, len(pairs), func(i int) error {
 		j, k := pairs[i][0], pairs[i][1]
-		a, b := judge.CountPairs(realBins[j], realBins[k], side), judge.CountPairs(madeBins[j], madeBins[k], side)
-		differences[i] = judge.Differ(a, b)
+		a, b := realGroups.CountPairs(realBins[j], realBins[k], side), madeGroups.CountPairs(madeBins[j], madeBins[k], side)
+		differences[i] = a.Differ(b)
 		x.Pairs[i] = PairFidelity{[2]string{real[j].Name, real[k].Name}, a.Association(side), b.Association(side), differences[i].Distance, differences[i].Chance}
 		return nil
 	})

@@ -9,10 +9,10 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
-	"gonum.org/v1/gonum/mathext"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/judge"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 func (x examination) checkHoldout(train, holdout judge.Rows) error {
@@ -52,14 +52,10 @@ func (x examination) checkCopies(train, holdout judge.Rows) {
 		x.find(privacy, Fail, "The synthetic table holds %s of the training rows, and %s of the holdout rows.", percent(found.Value), percent(fresh.Value))
 		return
 	}
-	// Where real rows seldom repeat, a few copies are telling. Chance would spread
-	// matches evenly over all pairs of rows, with a synthetic row or without.
-	count := func(s judge.Share) float64 { return math.Round(s.Value * float64(s.Rows)) }
-	matches, realMatches := count(copies), count(natural)+(count(train.Repeats())+count(holdout.Repeats()))/2
-	pairs, real := float64(x.SyntheticRows)*float64(x.TrainRows), float64(x.TrainRows+x.HoldoutRows)
-	chance := mathext.RegIncBeta(matches, realMatches+1, pairs/(pairs+real*(real-1)/2))
-	switch {
-	case realMatches == 0 && chance < 0.5:
+	// Where real rows seldom repeat, a few copies are telling.
+	matches := copies.Value * float64(x.SyntheticRows)
+	switch chance, unheardOf := judge.ChanceOfCopies(synthetic, train, holdout); {
+	case unheardOf && chance < 0.5:
 		x.find(privacy, failIf(chance < 0.005), "A training row is repeated in %.0f of the synthetic rows, though no two real rows are equal.", matches)
 	case chance < 0.005 && copies.Value > natural.Value+0.002:
 		x.find(privacy, Caution, "A training row is repeated in %.0f of the synthetic rows, though real rows are seldom equal.", matches)
@@ -105,14 +101,20 @@ func (x examination) checkIdentifiers(frames []dataframe.DataFrame) {
 		for _, id := range identifiers(frames[trainTable].Col(c.Name)) {
 			real[id] = true
 		}
+		delete(real, "")
 		reuse := func(t int) judge.Share {
-			ids, reused := identifiers(frames[t].Col(c.Name)), 0.0
-			for _, id := range ids {
-				if real[id] {
-					reused++
+			var reused []bool
+			var owners []int32
+			for i, id := range identifiers(frames[t].Col(c.Name)) {
+				if id != "" {
+					reused, owners = append(reused, real[id]), append(owners, x.tables[t][0].Subjects.Owner(i))
 				}
 			}
-			return judge.Share{Value: reused / float64(max(len(ids), 1)), Rows: max(len(ids), 1)}
+			var subjects *table.Subjects
+			if x.tables[t][0].Subjects != nil {
+				subjects = table.NewSubjects(owners, nil)
+			}
+			return judge.ShareOf(len(reused), subjects, func(i int) bool { return reused[i] })
 		}
 		reused, natural := reuse(syntheticTable), reuse(holdoutTable)
 		x.Identifiers = append(x.Identifiers, IdentifierReuse{c.Name, reused.Value, natural.Value})
@@ -126,16 +128,17 @@ func (x examination) checkIdentifiers(frames []dataframe.DataFrame) {
 	}
 }
 
-// identifiers returns the cells of s that are not missing, as text.
-func identifiers(s series.Series) (ids []string) {
-	for i := range s.Len() {
+// identifiers returns the cells of s as text, which is empty where they are missing.
+func identifiers(s series.Series) []string {
+	ids := make([]string, s.Len())
+	for i := range ids {
 		e := s.Elem(i)
 		id := strings.ToLower(strings.TrimSpace(e.String()))
 		if s.Type() == series.Float {
 			id = strconv.FormatFloat(e.Float(), 'f', -1, 64)
 		}
 		if _, missing := spelling.IsValue(id); !missing && !e.IsNA() {
-			ids = append(ids, id)
+			ids[i] = id
 		}
 	}
 	return ids

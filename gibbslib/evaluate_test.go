@@ -84,21 +84,22 @@ func (s sheet) with(name string, cell func(i int) string) sheet {
 	return out
 }
 
+func (s sheet) frame(t *testing.T) dataframe.DataFrame {
+	t.Helper()
+	var text strings.Builder
+	for _, row := range s {
+		text.WriteString(strings.Join(row, ",") + "\n")
+	}
+	df, _, err := gibbslib.ReadCSV(strings.NewReader(text.String()), gibbslib.ReadOptions{Header: true, Separator: ','})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return df
+}
+
 func evaluateSheets(t *testing.T, sheets ...sheet) (*gibbslib.Evaluation, error) {
 	t.Helper()
-	var frames []dataframe.DataFrame
-	for _, s := range sheets {
-		var text strings.Builder
-		for _, row := range s {
-			text.WriteString(strings.Join(row, ",") + "\n")
-		}
-		df, _, err := gibbslib.ReadCSV(strings.NewReader(text.String()), gibbslib.ReadOptions{Header: true, Separator: ','})
-		if err != nil {
-			t.Fatal(err)
-		}
-		frames = append(frames, df)
-	}
-	e, err := gibbslib.Evaluate(t.Context(), frames[0], frames[1], frames[2], gibbslib.EvaluateOptions{})
+	e, err := gibbslib.Evaluate(t.Context(), sheets[0].frame(t), sheets[1].frame(t), sheets[2].frame(t), gibbslib.EvaluateOptions{})
 	if _, err := json.Marshal(e); err != nil {
 		t.Fatal(err)
 	}

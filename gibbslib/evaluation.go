@@ -8,7 +8,7 @@ import (
 
 // An Evaluation says whether a synthetic table is faithful and whether it gives
 // training rows away. It is made to be passed on, so it holds only aggregates:
-// no row, no identifier, and no label or range with fewer than five real rows.
+// no row, no identifier, and no label or range with fewer than five real people.
 // A "natural" figure is what fresh real rows score.
 type Evaluation struct {
 	Verdict Verdict `json:"verdict"`
@@ -16,6 +16,8 @@ type Evaluation struct {
 	TrainRows     int `json:"train_rows"`
 	HoldoutRows   int `json:"holdout_rows"`
 	SyntheticRows int `json:"synthetic_rows"`
+
+	Subjects *SubjectFigures `json:"subjects,omitempty"` // nil if each row is its own
 
 	// Accuracy is how often the [Adversary] tells synthetic rows from holdout
 	// rows, with its 95% interval. Guessing scores 0.5.
@@ -42,6 +44,43 @@ type Evaluation struct {
 	Identifiers []IdentifierReuse `json:"identifiers"` // the columns left out of all the rest
 
 	Rules []BrokenRule `json:"rules,omitempty"` // those that were declared
+}
+
+// SubjectFigures describe an evaluation of tables in which a person, an order or
+// a machine has several rows.
+type SubjectFigures struct {
+	By    []string `json:"by"`    // the column that names them, or those whose values recur together
+	Fixed []string `json:"fixed"` // the columns that stay the same within a subject, without identifiers
+
+	// The number of subjects in each table. It is 0 in one that lacks their identifier.
+	Train     int `json:"train"`
+	Holdout   int `json:"holdout"`
+	Synthetic int `json:"synthetic"`
+
+	// Shared is the share of holdout rows whose subject is in the training table too. It should be 0.
+	Shared float64 `json:"shared"`
+
+	// Copies is the share of synthetic subjects that have all of a training subject's fixed values.
+	Copies        float64 `json:"copies"`
+	NaturalCopies float64 `json:"natural_copies"`
+}
+
+// String says in a sentence or two who the subjects are, and whether they were held out whole.
+func (s *SubjectFigures) String() string {
+	var counts []string
+	for t, count := range []int{s.Train, s.Holdout, s.Synthetic} {
+		if count > 0 {
+			counts = append(counts, fmt.Sprint(count, " ", tableNames[t]))
+		}
+	}
+	text := fmt.Sprintf("Subjects, told apart by %s: %s.", listed(s.By), strings.Join(counts, ", "))
+	switch {
+	case s.Shared > fewShared:
+		return text + " Some are in both real tables."
+	case s.Holdout > 0:
+		return text + " Whole subjects were held out."
+	}
+	return text
 }
 
 // A BrokenRule counts the rows of each table that break a declared rule.
@@ -91,7 +130,7 @@ type ColumnFidelity struct {
 	Distance        float64 `json:"distance"`
 	NaturalDistance float64 `json:"natural_distance"`
 
-	Bins []Bin `json:"bins"` // those that hold at least five training rows
+	Bins []Bin `json:"bins"` // those that hold at least five training rows, or subjects
 }
 
 // A Bin is a label or a range, with the share of each table's rows in it.
@@ -144,8 +183,14 @@ func (e *Evaluation) String() string {
 	_, _ = fmt.Fprintf(figures, "\n\tsynthetic\tfresh real rows\n"+
 		"accuracy\t%.3f (%.3f to %.3f)\t0.500\ncloseness\t%.3f\t0.500\nnear copies\t%.3f\t%.3f\ncopies\t%.3f\t%.3f\n",
 		e.Accuracy, e.AccuracyLow, e.AccuracyHigh, e.Closeness, e.NearCopies, e.NaturalNearCopies, e.Copies, e.NaturalCopies)
+	if s := e.Subjects; s != nil && len(s.Fixed) > 0 {
+		_, _ = fmt.Fprintf(figures, "copied subjects\t%.3f\t%.3f\n", s.Copies, s.NaturalCopies)
+	}
 	_ = figures.Flush() // a Builder never fails
 	fmt.Fprintf(&out, "\nRows: %d training, %d holdout, %d synthetic.\n", e.TrainRows, e.HoldoutRows, e.SyntheticRows)
+	if e.Subjects != nil {
+		fmt.Fprintf(&out, "%s\n", wrap(e.Subjects.String(), 0, ""))
+	}
 	if len(e.Identifiers) > 0 {
 		var names []string
 		for _, id := range e.Identifiers {

@@ -10,13 +10,15 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/schema"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // Align turns tables with the same column names into columns that can be
 // compared: in the order and of the kinds of the first, with one list of
 // labels for all, rare ones included. The others may spell their values
-// differently, and any further columns in them are ignored.
+// differently, and any further columns in them are ignored. Each has its own
+// subjects, told apart by the same columns as those of the first.
 func Align(frames []dataframe.DataFrame, opts Options) ([][]table.Column, error) {
 	if len(frames) == 0 {
 		return nil, errors.New("there are no tables")
@@ -72,12 +74,34 @@ func alignWith(first []table.Column, df dataframe.DataFrame, f schema.Format) ([
 	if err != nil {
 		return nil, err
 	}
+	subjects, err := subjectsLike(first, decoded)
+	if err != nil {
+		return nil, err
+	}
 	columns := slices.Clone(first)
 	for j, d := range decoded {
 		columns[j].Values = adopt(&first[j], d)
-		columns[j].Labels = first[j].Labels
+		columns[j].Labels, columns[j].Subjects = first[j].Labels, subjects
 	}
 	return columns, nil
+}
+
+// subjectsLike returns another table's subjects, or nil if it lacks the columns that tell them apart in first.
+func subjectsLike(first []table.Column, decoded []spelling.Decoded) (*table.Subjects, error) {
+	if first[0].Subjects == nil {
+		return nil, nil
+	}
+	by := first[0].Subjects.By
+	var keys []table.Column
+	for j, c := range first {
+		if d := decoded[j]; slices.Contains(by, c.Name) && !d.IsEmpty() {
+			keys = append(keys, table.Column{Name: c.Name, Kind: c.Kind, Values: slices.Clone(d.Values), Labels: d.Labels})
+		}
+	}
+	if len(keys) == 0 || len(keys) < len(by) {
+		return nil, nil
+	}
+	return subject.Find(keys, subject.Choice{By: by})
 }
 
 // adopt returns another table's column in the terms of c.
@@ -138,10 +162,10 @@ func NewRows(known []table.Column, df dataframe.DataFrame, f schema.Format) (col
 	if shared, err = Like(shared, df, f); err != nil {
 		return nil, nil, err
 	}
-	columns = slices.Clone(known)
+	columns, subjects := slices.Clone(known), shared[0].Subjects
 	for j := range columns {
 		if absent[j] {
-			columns[j].Values = slices.Repeat([]float64{math.NaN()}, df.Nrow())
+			columns[j].Values, columns[j].Subjects = slices.Repeat([]float64{math.NaN()}, df.Nrow()), subjects
 		} else {
 			columns[j], shared = shared[0], shared[1:]
 		}

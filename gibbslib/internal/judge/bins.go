@@ -10,7 +10,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// Handful is the fewest real rows that a label or a bin must hold to be shown.
+// Handful is the fewest real people that a label or a bin must hold to be shown.
 const Handful = 5
 
 // Bins group a column's values. After the ranges or the common labels come a
@@ -24,26 +24,26 @@ type Bins struct {
 // NewBins makes at most so many ranges or common labels from a real column.
 func NewBins(c table.Column, most int) Bins {
 	var b Bins
-	values := slices.DeleteFunc(slices.Clone(c.Values), math.IsNaN)
 	if c.Kind == table.Category {
-		counts, order := make([]int, len(c.Labels)), make([]int, len(c.Labels))
-		for _, v := range values {
-			counts[int(v)]++
-		}
+		counts, order := c.LabelCounts(), make([]int, len(c.Labels))
 		for label := range order {
 			order[label] = label
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
 		b.byLabel = make([]int, len(order))
+		people := c.LabelPeople()
 		for _, label := range order {
-			b.byLabel[label] = len(b.Names)
-			if len(b.Names) < most && counts[label] >= Handful {
-				b.Names = append(b.Names, c.Labels[label])
+			if b.byLabel[label] = most; len(b.Names) < most && people[label] >= Handful {
+				b.byLabel[label], b.Names = len(b.Names), append(b.Names, c.Labels[label])
 			}
 		}
+		for label, bin := range b.byLabel {
+			b.byLabel[label] = min(bin, len(b.Names))
+		}
 	} else {
+		values := slices.DeleteFunc(slices.Clone(oncePerSubject(c.Values, c.Subjects)), math.IsNaN)
 		slices.Sort(values)
-		b.edges = edges(c, values, most)
+		b.edges = widen(c, edges(c, values, most))
 		b.Names = rangeNames(c, b.edges)
 	}
 	b.Names = append(b.Names, "(other)", "(missing)")
@@ -68,6 +68,26 @@ func (b Bins) Of(values []float64) []uint8 {
 		}
 	}
 	return bins
+}
+
+// People returns how many of a column's subjects each bin holds.
+func (b Bins) People(c table.Column) []int32 {
+	bins := b.Of(c.Values)
+	return c.Subjects.People(len(bins), len(b.Names), func(row int) int { return int(bins[row]) })
+}
+
+// widen joins each range that fewer than a handful of subjects hold to its neighbour.
+func widen(c table.Column, edges []float64) []float64 {
+	for c.Subjects != nil && len(edges) > 0 {
+		people := Bins{Names: make([]string, len(edges)+2), edges: edges}.People(c)
+		thin := slices.IndexFunc(people[:len(edges)+1], func(n int32) bool { return n < Handful })
+		if thin < 0 {
+			break
+		}
+		thin = min(thin, len(edges)-1)
+		edges = slices.Delete(edges, thin, thin+1)
+	}
+	return edges
 }
 
 // edges cuts sorted values into ranges of about equal shares, none under a

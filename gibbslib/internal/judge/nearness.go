@@ -35,13 +35,16 @@ type Nearness struct {
 }
 
 // Near measures nearness. Closeness is fair only on equally many training and
-// holdout rows, but near copies are sought in the rest of the training rows too.
+// holdout rows, taken subject by subject, but near copies are sought in the rest
+// of the training rows too.
 func Near(ctx context.Context, train, holdout, synthetic []table.Column, seed uint64) (Nearness, error) {
 	random := rand.New(rand.NewPCG(seed, 1))
-	trained, held := min(len(train[0].Values), maxReference), min(len(holdout[0].Values), maxReference)
-	n := min(trained, held)
-	space, points := embed(Pick(train, trained, random), Pick(holdout, held, random), Pick(synthetic, maxQueries, random))
-	queries, fresh := points[trained+held:], slices.Clone(points[trained:][:min(held, maxQueries)])
+	train, usualTrain := pickSubjects(train, maxReference, random)
+	holdout, usualHoldout := pickSubjects(holdout, maxReference, random)
+	synthetic, usualSynthetic := pickSubjects(synthetic, maxQueries, random)
+	trained, held, n := len(train[0].Values), len(holdout[0].Values), min(usualTrain, usualHoldout)
+	space, points := embed(train, holdout, synthetic)
+	queries, fresh := points[trained+held:][:usualSynthetic], slices.Clone(points[trained:][:min(usualHoldout, maxQueries)])
 	parts := [3][][]float32{points[:n], points[n:trained], points[trained:][:n]}
 	var trees [3]*kdTree
 	if err := parallel.Each(ctx, len(parts), func(i int) error { trees[i] = space.index(parts[i]); return nil }); err != nil {
@@ -64,15 +67,18 @@ func Near(ctx context.Context, train, holdout, synthetic []table.Column, seed ui
 		}
 		return nil
 	})
-	slices.Sort(natural)
-	limit := natural[int(nearShare*float64(len(natural)-1))] * (1 + tie)
-	within := func(distances []float32) Share {
-		rows := len(distances)
-		return Share{float64(len(slices.DeleteFunc(distances, func(d float32) bool { return d > limit }))) / float64(rows), rows}
+	limit := slices.Sorted(slices.Values(natural))[int(nearShare*float64(len(natural)-1))] * (1 + tie)
+	within := func(distances []float32, subjects *table.Subjects) Share {
+		// The nearest rows may be of so few subjects that only the nearer half shows how alike a subject's are.
+		median := slices.Sorted(slices.Values(distances))[len(distances)/2]
+		half := ShareOf(len(distances), subjects, func(i int) bool { return distances[i] <= median })
+		share := ShareOf(len(distances), subjects, func(i int) bool { return distances[i] <= limit })
+		return Share{share.Value, min(share.Rows, half.Rows)}
 	}
+	references := min(worthAtWorst(n, train[0].Subjects), worthAtWorst(n, holdout[0].Subjects))
 	return Nearness{
-		Closeness: stat.Mean(wins, nil), Noise: math.Sqrt(1/float64(len(queries))+1/float64(n)) / 2,
-		NearCopies: within(toTrain), NaturalNearCopies: within(natural),
+		Closeness: stat.Mean(wins, nil), Noise: math.Sqrt(1/float64(worth(wins, 0.5, synthetic[0].Subjects))+1/references) / 2,
+		NearCopies: within(toTrain, synthetic[0].Subjects), NaturalNearCopies: within(natural, holdout[0].Subjects),
 	}, err
 }
 

@@ -72,7 +72,7 @@ func (c Counts) Association(side int) float64 {
 	return math.Sqrt(1 - math.Exp(-2*max(information, 0)))
 }
 
-// A Share is a proportion, and the number of rows it was measured on.
+// A Share is a proportion, and the number of independent rows that it is worth.
 type Share struct {
 	Value float64
 	Rows  int
@@ -81,7 +81,12 @@ type Share struct {
 // Exceeds reports whether s is above other by more than the margin, and by more
 // than three standard errors.
 func (s Share) Exceeds(other Share, margin float64) bool {
-	n, m := float64(s.Rows), float64(other.Rows)
-	pooled := (s.Value*n + other.Value*m) / (n + m)
+	n, m, pooled := float64(s.Rows), float64(other.Rows), s.With(other).Value
 	return s.Value-other.Value > max(margin, 3*math.Sqrt(pooled*(1-pooled)*(1/n+1/m)))
+}
+
+// With pools two measures of one share.
+func (s Share) With(other Share) Share {
+	rows := s.Rows + other.Rows
+	return Share{(s.Value*float64(s.Rows) + other.Value*float64(other.Rows)) / float64(rows), rows}
 }
