@@ -75,6 +75,10 @@ func EvaluateTable(ctx context.Context, df dataframe.DataFrame, opts EvaluateOpt
 		return nil, err
 	}
 	subjects, progress := whole[0].Subjects, opts.Progress
+	if subjects != nil && subjects.Count < 2*minEvaluatedRows {
+		return nil, fmt.Errorf("an evaluation needs %d subjects, and the table has %d, told apart by %s (see the options Subject and NoSubject)",
+			2*minEvaluatedRows, subjects.Count, listed(subjects.By))
+	}
 	train, holdout, err := split(df, subjects, 0.5, opts.Seed)
 	if err != nil {
 		return nil, err

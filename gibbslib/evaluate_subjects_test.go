@@ -129,11 +129,14 @@ func (s sheet) rich() sheet {
 
 func TestEvaluateTableHoldsOutWholeSubjects(t *testing.T) {
 	df := clinic(0, 240, 6, rand.New(rand.NewPCG(15, 1))).frame(t)
-	e := ok(gibbslib.EvaluateTable(t.Context(), df, gibbslib.EvaluateOptions{Subject: "patient_id"}))
+	e := ok(gibbslib.EvaluateTable(t.Context(), df, gibbslib.EvaluateOptions{}))
 	if s := e.Subjects; s == nil || s.Train+s.Holdout != 240 || s.Shared != 0 || !strings.Contains(s.String(), "Whole subjects were held out") {
 		t.Errorf("%v", e)
 	}
 	if e := ok(gibbslib.EvaluateTable(t.Context(), df, gibbslib.EvaluateOptions{NoSubject: true})); e.Subjects != nil {
 		t.Errorf("with no subject: %v", e)
+	}
+	if _, err := gibbslib.EvaluateTable(t.Context(), df, gibbslib.EvaluateOptions{Subject: "town"}); err == nil || !strings.Contains(err.Error(), "needs 10 subjects") {
+		t.Errorf("four subjects: %v", err)
 	}
 }

@@ -81,7 +81,7 @@ func deal(subjects [][]int32, room [2]int, random *rand.Rand) (partOf []int) {
 	slices.SortStableFunc(long, func(a, b int) int { return len(subjects[b]) - len(subjects[a]) })
 	var owed [2]int
 	for part := range owed {
-		owed[part] = max(int(float64(len(subjects))*float64(room[part])/float64(room[0]+room[1])/4), 1)
+		owed[part] = int(math.Ceil(float64(len(subjects)) * float64(room[part]) / float64(room[0]+room[1]) / 4))
 	}
 	partOf = make([]int, len(subjects))
 	for dealt, s := range slices.Concat(long, short) {

@@ -95,11 +95,14 @@ func subjectsLike(first []table.Column, decoded []spelling.Decoded) (*table.Subj
 	var keys []table.Column
 	for j, c := range first {
 		if d := decoded[j]; slices.Contains(by, c.Name) && !d.IsEmpty() {
-			keys = append(keys, table.Column{Name: c.Name, Kind: c.Kind, Values: slices.Clone(d.Values), Labels: d.Labels})
+			keys = append(keys, table.Column{Name: c.Name, Kind: c.Kind, Values: d.Values})
 		}
 	}
-	if len(keys) == 0 || len(keys) < len(by) {
+	switch {
+	case len(keys) == 0 || len(keys) < len(by):
 		return nil, nil
+	case len(keys) == 1: // it may name a single subject here; a missing value equals no other
+		return table.NewSubjects(keys[0].Values, by), nil
 	}
 	return subject.Find(keys, subject.Choice{By: by})
 }
