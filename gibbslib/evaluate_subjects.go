@@ -2,6 +2,7 @@ package gibbslib
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
@@ -146,7 +147,16 @@ func (x examination) copiedSubjects(columns []int, margin float64) (copies, natu
 		holdout = x.people(holdoutTable, columns)
 		fresh = fresh.With(holdout.In(train))
 	}
-	switch chance, unheardOf := judge.ChanceOfCopies(synthetic, train, holdout); {
+	chance, unheardOf := judge.ChanceOfCopies(synthetic, train, holdout)
+	// Subjects that are known by their values never match each other. How often the generator hits on
+	// people that it never saw then shows what luck does, unless that is too often to be luck.
+	const mostLuck = 0.05
+	if lucky := synthetic.In(holdout); unheardOf && lucky.Value > 0 && lucky.Value <= mostLuck {
+		more := float64(train.Len()) / float64(holdout.Len())
+		fresh = judge.Share{Value: min(lucky.Value*more, 1), Rows: int(math.Ceil(float64(lucky.Rows) / max(more, 1)))}
+		chance = 1
+	}
+	switch {
 	case beyond(made, fresh, margin), unheardOf && chance < 0.005:
 		return made.Value, fresh.Value, Fail
 	case fresh.Value <= 0.02 && chance < 0.005, unheardOf && chance < 0.05:
