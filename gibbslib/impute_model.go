@@ -19,7 +19,9 @@ import (
 
 // Impute is the function Impute for new rows, even a single one. Kinds, spellings,
 // rules and what is blank by design all come from the model's table. Nothing is
-// learned from df, so a row gets the same guess whatever other rows come with it.
+// learned from df, so a row gets the same guess whatever other subjects come with it.
+// If the model's table has subjects, df's are told apart by the same columns, and a gap is
+// filled from its subject's other rows in df. The model knows none of them from before.
 //
 // Columns are matched by name. One that df lacks is taken as unknown, as is a label
 // that the model has not seen, and one that the model lacks is left as it is.
@@ -68,7 +70,11 @@ func (m *Model) impute(ctx context.Context, df dataframe.DataFrame, draws int, o
 	if err != nil {
 		return nil, fmt.Errorf("in the model, %w", err)
 	}
-	var notes, lacking []string
+	notes, err := m.setSubjects(columns, df, opts)
+	if err != nil {
+		return nil, err
+	}
+	var lacking []string
 	for j, name := range names {
 		switch {
 		case absent[j] && slices.Contains(order.Columns, j):
@@ -83,7 +89,7 @@ func (m *Model) impute(ctx context.Context, df dataframe.DataFrame, draws int, o
 		notes = append(notes, "not in the table, and taken as unknown: "+strings.Join(lacking, ", "))
 	}
 	for _, name := range df.Names() {
-		if !slices.Contains(names, name) {
+		if !slices.Contains(names, name) && name != opts.Subject {
 			notes = append(notes, fmt.Sprintf("column %q: not in the model, and left as it is", name))
 		}
 	}
@@ -94,4 +100,29 @@ func (m *Model) impute(ctx context.Context, df dataframe.DataFrame, draws int, o
 	}
 	done.Notes = append(notes, done.Notes...)
 	return opts.deliver(df, columns, done), nil
+}
+
+// setSubjects says whose each new row is, and returns a note if the table cannot tell.
+func (m *Model) setSubjects(columns []table.Column, df dataframe.DataFrame, opts ImputeOptions) (notes []string, _ error) {
+	learned := m.columns[0].Subjects
+	var by []string
+	switch {
+	case opts.Subject != "" && opts.NoSubject:
+		return nil, errors.New("a subject is named, and also said not to exist")
+	case opts.Subject != "" && learned == nil:
+		return nil, errors.New("the model's table has no subjects, so it cannot use those of new rows: fit it again with the subject named")
+	case opts.Subject != "" && !slices.Contains(df.Names(), opts.Subject):
+		return nil, fmt.Errorf("the subject: %w", table.NoColumn(opts.Subject, df.Names()))
+	case learned == nil:
+		return nil, nil
+	case opts.Subject != "":
+		by = []string{opts.Subject}
+	case !opts.NoSubject:
+		by = learned.By
+	}
+	if k := slices.IndexFunc(by, func(name string) bool { return !slices.Contains(df.Names(), name) }); k >= 0 && df.Nrow() > 1 {
+		notes = []string{fmt.Sprintf("column %q tells the model's subjects apart, and without it each row is filled on its own", by[k])}
+	}
+	frame.SetSubjects(columns, df, by)
+	return notes, nil
 }

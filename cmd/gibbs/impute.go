@@ -80,7 +80,8 @@ The output is your real data, identifiers included.`,
 	return cmd
 }
 
-var optionsAsFlags = strings.NewReplacer("(see ImputeOptions.Columns)", "(see --columns)", "(see ImputeOptions.Kinds)", "(see --kind)")
+var optionsAsFlags = strings.NewReplacer("(see ImputeOptions.Columns)", "(see --columns)", "(see ImputeOptions.Kinds)", "(see --kind)",
+	"(see the options Subject and NoSubject)", "(see --subject and --no-subject)")
 
 // An imputer is the library's two calls, on a table alone or on a model.
 type imputer struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -104,4 +105,32 @@ func retyped(df dataframe.DataFrame, j int, c *table.Column, t series.Type) seri
 		}
 	}
 	return series.New(cells, t, c.Name)
+}
+
+// SetSubjects says whose each of df's rows is, which columns hold as NewRows read them. Rows that
+// agree in the named columns share a subject. One that lacks any of them is its own.
+func SetSubjects(columns []table.Column, df dataframe.DataFrame, by []string) {
+	keys, names := make([]string, df.Nrow()), df.Names()
+	for i := range keys {
+		known := len(by) > 0
+		for _, name := range by {
+			j, k := slices.Index(names, name), slices.IndexFunc(columns, func(c table.Column) bool { return c.Name == name })
+			switch {
+			case j < 0 || df.Elem(i, j).IsNA() || k >= 0 && math.IsNaN(columns[k].Values[i]):
+				known = false
+			case k >= 0 && columns[k].Kind != table.Identifier:
+				keys[i] += strconv.FormatFloat(columns[k].Values[i], 'g', -1, 64) + ","
+			default:
+				text := strings.TrimSpace(df.Elem(i, j).String())
+				keys[i], known = keys[i]+strconv.Quote(text), known && !spelling.IsMissing(text)
+			}
+		}
+		if !known {
+			keys[i] = strconv.Itoa(i)
+		}
+	}
+	subjects := table.NewSubjects(keys, by)
+	for j := range columns {
+		columns[j].Subjects = subjects
+	}
 }

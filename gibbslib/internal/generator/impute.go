@@ -38,10 +38,15 @@ type teacher struct {
 	table     *conditional.Table
 	structure *recode.Structure
 	blanks    [][]rules.Blank // by column
+	gates     []table.Column  // what those read
+
+	width   int                        // the table's own columns, which its contexts follow
+	history *history                   // nil if it has no subjects
+	lessons [][views]func() viewLesson // by column
 }
 
-// A stage has a conditional for each column that is drawn, by column.
-type stage []*conditional.Filler
+// A stage has a conditional for each column that is drawn, by column and view.
+type stage [][views]*conditional.Follower
 
 // Impute fills a table's gaps from the table itself, in three stages. The first
 // stage's forests know that a predictor may be missing. Each later one learns from
@@ -50,6 +55,7 @@ type stage []*conditional.Filler
 // Each draw has a last stage of its own, learned from a bootstrap sample, so that
 // draws differ by what is unknown about the model as well as about the cell.
 func Impute(ctx context.Context, job Job, order Order) (*Imputation, error) {
+	job.Columns = withoutNumbers(job.Columns)
 	stated, err := parseRules(job.Rules, job.Columns)
 	if err != nil {
 		return nil, err
@@ -71,13 +77,13 @@ func Impute(ctx context.Context, job Job, order Order) (*Imputation, error) {
 			return nil, err
 		}
 		last := make(stage, len(job.Columns))
-		return append(slices.Clip(shared), last), parallel.Each(ctx, len(im.drawn), func(k int) (err error) {
-			j := im.drawn[k]
-			predictors := othersThan(j, filled.Scales)
+		return append(slices.Clip(shared), last), parallel.Each(ctx, len(im.needs), func(k int) (err error) {
+			j, v := im.needs[k].column, im.needs[k].view
+			l := t.lessons[j][v]()
 			if bootstrap && len(shared) > 0 {
-				predictors = shared[len(shared)-1][j].Narrow(predictors)
+				l.predictors = shared[len(shared)-1][j][v].Narrow(l.predictors)
 			}
-			last[j], err = fitFiller(ctx, filled, j, predictors, shape, seed, bootstrap)
+			last[j][v], err = fitFiller(ctx, filled, j, l, shape, seed, bootstrap)
 			return err
 		})
 	}
@@ -133,7 +139,7 @@ func newTeacher(ctx context.Context, job Job) (*teacher, error) {
 	}
 	// The output is the real table, so a key that one row holds may be handed out.
 	const fewestRows = 1
-	t := &teacher{table: conditional.NewTable(scales), structure: recode.NewStructure(job.Columns, rankedOf(scales), found, fewestRows)}
+	t := &teacher{structure: recode.NewStructure(job.Columns, rankedOf(scales), found, fewestRows)}
 	for j, s := range scales {
 		switch {
 		case s.First == 0 || s.Kind == table.Identifier:
@@ -143,28 +149,22 @@ func newTeacher(ctx context.Context, job Job) (*teacher, error) {
 			s.Smooth(nil, 0)
 		}
 	}
-	t.blanks, err = rules.FindBlanks(ctx, job.Columns, rankedOf(scales))
-	return t, err
+	return study(ctx, t, scales, func(s *conditional.Scale) bool { return s.First > 0 })
 }
 
 // fillerTrees is the size of the forests that a best guess comes from.
 func fillerTrees(rows int) int { return min(max(40_000/rows, 5), 64) }
 
-// fitFiller learns column j from the rows that have it, or from a bootstrap sample of them.
-func fitFiller(ctx context.Context, t *conditional.Table, j int, predictors []int, shape conditional.Shape, seed uint64, bootstrap bool) (*conditional.Filler, error) {
-	task := conditional.Task{Column: j, Predictors: predictors, Rows: rowsWithValues(t.Scales[j]), Seed: random.Hash(seed, uint64(j))}
+// fitFiller learns column j from a lesson's rows, or from a bootstrap sample of them.
+func fitFiller(ctx context.Context, t *conditional.Table, j int, l viewLesson, shape conditional.Shape, seed uint64, bootstrap bool) (*conditional.Follower, error) {
+	task := conditional.Task{Column: j, Predictors: l.predictors, Rows: l.rows, Seed: random.Hash(seed, uint64(j))}
 	if bootstrap {
-		r, sample := random.Stream(task.Seed), make([]int32, len(task.Rows))
-		for k := range sample {
-			sample[k] = task.Rows[r.Below(len(sample))]
-		}
-		slices.Sort(sample)
 		// One chain a row has little use for many trees. A repeated row counts twice
 		// towards a leaf and a split, so both must ask for more.
-		task.Rows, shape.Trees = sample, max(shape.Trees/16, 1)
+		task.Rows, shape.Trees = resampled(task.Rows, t.Scales[j].Subjects, random.Stream(task.Seed)), max(shape.Trees/16, 1)
 		shape.MinLeaf, shape.Evidence = 2*shape.MinLeaf, 2*shape.Evidence
 	}
-	return conditional.FitFiller(ctx, t, task, shape)
+	return conditional.FitFollower(ctx, t, task, shape, l.tie)
 }
 
 // filledTable returns the teacher's table, which is the one being filled, as trees
@@ -174,7 +174,7 @@ func (im *imputer) filledTable(ctx context.Context, stages []stage, seed uint64)
 		return im.table, nil
 	}
 	t := im.table.Clone(im.drawn)
-	return t, im.eachBatch(ctx, im.gappy, 1, stages, byPlace(seed), func(b *batch) error {
+	return t, im.eachBatch(ctx, im.gappy, im.history, 1, stages, byPlace(seed), func(b *batch) error {
 		for _, i := range b.active {
 			for _, j := range b.gaps[i] {
 				t.Fill(b.rows[i], j, b.RowLevels(i)[j])

@@ -21,10 +21,22 @@ func (im *imputer) run(ctx context.Context, fit func(ctx context.Context, seed u
 		if err != nil {
 			return err
 		}
-		if fillings[k] = im.newFilling(); im.Draws == 0 {
-			return im.guess(ctx, stages, fillings[k])
+		fillings[k] = im.newFilling()
+		waves, h := [][]int32{im.asked}, im.history
+		if h != nil { // each row follows on from those that were filled before it
+			waves, h = h.waves(im.asked), h.opened()
 		}
-		return im.draw(ctx, stages, random.Hash(im.seed, 2, uint64(k)), fillings[k])
+		for _, rows := range waves {
+			if im.Draws == 0 {
+				err = im.guess(ctx, rows, h, stages, fillings[k])
+			} else {
+				err = im.draw(ctx, rows, h, stages, random.Hash(im.seed, 2, uint64(k)), fillings[k])
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -40,6 +52,8 @@ type batch struct {
 	gaps      [][]int // by chain: the cells that it draws
 	last      sweep.Sweep
 	structure *recode.Structure // whose rules the chains keep
+	history   *history          // nil without subjects
+	surrounds [][]surround      // by chain and column, if there is a history
 
 	free               []int // scratch memory, like the next
 	drawn, seen, shown []float64
@@ -60,11 +74,11 @@ func (im *imputer) byCells(row int32) uint64 {
 }
 
 // eachBatch takes `copies` chains for each of the rows through the stages, and hands them to use.
-func (im *imputer) eachBatch(ctx context.Context, rows []int32, copies int, stages []stage, key func(row int32) uint64, use func(b *batch) error) error {
-	width := len(im.given)
+func (im *imputer) eachBatch(ctx context.Context, rows []int32, h *history, copies int, stages []stage, key func(row int32) uint64, use func(b *batch) error) error {
+	width := len(im.table.Scales)
 	size := max(1, min(2048, 1<<20/width)/copies)
 	return parallel.Workers(ctx, (len(rows)+size-1)/size, func() func(int) error {
-		b := &batch{structure: im.structure}
+		b := &batch{structure: im.structure, history: h}
 		var sweeps []sweep.Sweep
 		if im.absent != nil {
 			sweeps = append(sweeps, sweep.Sweep{sweep.Each(func(_ *sweep.Chains, i int32) { im.start(b, i) })})
@@ -84,16 +98,19 @@ func (im *imputer) eachBatch(ctx context.Context, rows []int32, copies int, stag
 }
 
 func (im *imputer) load(b *batch, rows []int32, copies int, key func(row int32) uint64) {
-	b.active, b.rows, b.gaps = random.Sequence(len(rows)*copies), b.rows[:0], b.gaps[:0]
-	b.Resize(len(b.active), len(im.given))
+	b.active, b.rows, b.gaps, b.surrounds = random.Sequence(len(rows)*copies), b.rows[:0], b.gaps[:0], b.surrounds[:0]
+	b.Resize(len(b.active), len(im.table.Scales))
 	for _, row := range rows {
 		first, gaps, seed := int32(len(b.rows)), im.gapsOf(row, im.drawn), key(row)
-		for j, s := range im.table.Scales {
+		for j, s := range im.table.Scales[:im.width] {
 			if im.absent == nil {
 				b.Set(first, j, s.Values[row], s.Ranked.Ranks[row])
 			} else {
 				im.table.Set(&b.Chains, first, j, im.known(row, j))
 			}
+		}
+		if b.history != nil {
+			b.surrounds = append(b.surrounds, slices.Repeat([][]surround{im.recall(b, first, row, gaps)}, copies)...)
 		}
 		for k := range int32(copies) {
 			copy(b.Row(first+k), b.Row(first))
@@ -105,8 +122,8 @@ func (im *imputer) load(b *batch, rows []int32, copies int, key func(row int32) 
 
 // sweepOf redraws a batch's gaps, and then mends them by the rules.
 func (im *imputer) sweepOf(stage stage, b *batch) (s sweep.Sweep) {
-	for _, j := range im.drawn {
-		s = append(s, sweep.Where{Wanted: func(_ *sweep.Chains, i int32) bool { return im.prepare(b, i, j) }, Conditional: stage[j]})
+	for _, n := range im.needs {
+		s = append(s, sweep.Where{Wanted: func(_ *sweep.Chains, i int32) bool { return im.prepare(b, i, n) }, Conditional: stage[n.column][n.view]})
 	}
 	return append(s, sweep.Each(func(c *sweep.Chains, i int32) {
 		row := b.Row(i)
@@ -120,13 +137,17 @@ func (im *imputer) sweepOf(stage stage, b *batch) (s sweep.Sweep) {
 	}))
 }
 
-// prepare reports whether chain i is to draw cell j, and blanks the cell if a gate is closed.
-func (im *imputer) prepare(b *batch, i int32, j int) bool {
+// prepare reports whether chain i has a need, and blanks the cell if a gate is closed.
+func (im *imputer) prepare(b *batch, i int32, n need) bool {
+	j := n.column
 	if !math.IsNaN(im.known(b.rows[i], j)) {
 		return false
 	}
 	if im.closed(b.Row(i), j) {
 		b.Set(i, j, math.NaN(), 0)
+		return false
+	}
+	if b.history != nil && (b.settled(i, j) || b.surrounds[i][j].view != n.view) {
 		return false
 	}
 	// A model's forests learned a gate from cells as they were entered. One that was
@@ -140,9 +161,9 @@ func (im *imputer) prepare(b *batch, i int32, j int) bool {
 }
 
 // draw fills each gap at random, and again while the row breaks a rule.
-func (im *imputer) draw(ctx context.Context, stages []stage, seed uint64, filling Filling) error {
+func (im *imputer) draw(ctx context.Context, rows []int32, h *history, stages []stage, seed uint64, filling Filling) error {
 	const patience = 30
-	return im.eachBatch(ctx, im.asked, 1, stages, byPlace(seed), func(b *batch) error {
+	return im.eachBatch(ctx, rows, h, 1, stages, byPlace(seed), func(b *batch) error {
 		broken := slices.Clone(b.active)
 		for try := 0; try < patience && len(broken) > 0; try++ {
 			if err := sweep.Run(ctx, &b.Chains, broken, b.last); err != nil {
@@ -158,9 +179,9 @@ func (im *imputer) draw(ctx context.Context, stages []stage, seed uint64, fillin
 }
 
 // guess fills each gap with the typical value among many draws that keep the rules.
-func (im *imputer) guess(ctx context.Context, stages []stage, filling Filling) error {
+func (im *imputer) guess(ctx context.Context, rows []int32, h *history, stages []stage, filling Filling) error {
 	const copies, sweeps = 16, 4
-	return im.eachBatch(ctx, im.asked, copies, stages, im.byCells, func(b *batch) error {
+	return im.eachBatch(ctx, rows, h, copies, stages, im.byCells, func(b *batch) error {
 		// By row: the gaps' values, one state after another.
 		kept, broken := make([][]float64, len(b.active)/copies), make([][]float64, len(b.active)/copies)
 		for k := 0; k <= sweeps; k++ {
@@ -253,6 +274,9 @@ func typical(values []float64, ordered bool) float64 {
 func (im *imputer) keep(b *batch, i int32, filling Filling) {
 	if !im.holds(b, i) {
 		im.rescue(b, i)
+	}
+	if b.history != nil {
+		im.passOn(b, i)
 	}
 	for _, j := range b.gaps[i] {
 		if row := b.rows[i]; im.givesOut(row, j) {

@@ -13,6 +13,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/recode"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/subject"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -39,6 +40,10 @@ type imputer struct {
 	gappy    []int32           // the rows with a cell to draw
 	asked    []int32           // those of them with one to give out
 	gapRank  [][]int32         // by drawn column that is wanted, and row: how many gaps lie above
+	needs    []need
+
+	history *history       // of the rows, or nil
+	ends    []table.Column // likewise
 
 	mu    sync.Mutex
 	stuck []map[int32]bool // by column: the rows in which no value kept the rules
@@ -48,7 +53,7 @@ func newImputer(t *teacher, rows Job, stated declared.Rules, order Order, absent
 	n := len(rows.Columns)
 	im := &imputer{
 		teacher: t, loose: t.structure.Loosened(), Order: order, declared: stated, given: rows.Columns, absent: absent, seed: rows.Seed,
-		wanted: make([]bool, n), blanks: slices.Clone(t.blanks), gated: make([][]int, n),
+		wanted: make([]bool, n), blanks: slices.Clone(t.blanks), gated: make([][]int, len(t.gates)),
 		valued: make([][]int32, n), grids: make([]population.Grid, n), gapRank: make([][]int32, n), stuck: make([]map[int32]bool, n),
 	}
 	for _, j := range order.Columns {
@@ -67,7 +72,9 @@ func newImputer(t *teacher, rows Job, stated declared.Rules, order Order, absent
 			fillable = append(fillable, j)
 		}
 	}
+	im.meetSubjects()
 	im.findGaps(im.gatesFirst(fillable))
+	im.findNeeds()
 	return im, nil
 }
 
@@ -87,7 +94,7 @@ func (im *imputer) unfillable(j int) string {
 // gatesFirst sorts columns into the order of a sweep.
 func (im *imputer) gatesFirst(columns []int) (sorted []int) {
 	slices.SortStableFunc(columns, func(a, b int) int { return len(im.table.Scales[a].Count) - len(im.table.Scales[b].Count) })
-	waiting := make([]bool, len(im.given))
+	waiting := make([]bool, len(im.gates))
 	for _, j := range columns {
 		waiting[j] = true
 	}
@@ -152,9 +159,12 @@ func (im *imputer) known(row int32, j int) float64 {
 
 // gapsOf lists a row's unknown cells among the columns, less those that its known cells leave blank.
 func (im *imputer) gapsOf(row int32, columns []int) (gaps []int) {
-	cells := make([]float64, len(im.given))
+	cells := make([]float64, im.width, len(im.gates))
 	for j := range cells {
 		cells[j] = im.known(row, j)
+	}
+	for _, end := range im.ends {
+		cells = append(cells, end.Values[row])
 	}
 	for _, j := range columns {
 		// A declared rule may yet ask for the cell, once the others are drawn.
@@ -183,6 +193,9 @@ func (im *imputer) newFilling() Filling {
 // notes says how many rows break each declared rule, which gaps a filling leaves and why, and how many it fills.
 func (im *imputer) notes(filling Filling) []string {
 	var left, filled []string
+	if im.history != nil && len(im.asked) > 0 && im.history.Count < len(im.history.Of) {
+		left = append(subject.Notes(im.history.Subjects), "each gap is filled from its subject's other rows too")
+	}
 	for _, rule := range im.declared {
 		left = append(left, fmt.Sprintf("rule %q: broken by %d of the %d rows as they came", rule.Text, rule.Broken(im.given), len(im.given[0].Values)))
 	}
@@ -213,7 +226,7 @@ func (im *imputer) notes(filling Filling) []string {
 		}
 		var wheres []string
 		for _, b := range im.blanks[j] {
-			wheres = append(wheres, "where "+b.Describe(im.structure.Columns))
+			wheres = append(wheres, "where "+b.Describe(im.gates))
 		}
 		for _, rule := range im.declared {
 			if rule.AsksIfMissing(j) {

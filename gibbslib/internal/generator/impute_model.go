@@ -30,6 +30,7 @@ type Completer struct {
 // learned. A column that absent marks is one that the rows never had.
 func (c *Completer) Impute(ctx context.Context, g Generator, learned, rows Job, absent []bool, order Order) (*Imputation, error) {
 	const sweeps = 4
+	learned.Columns = withoutNumbers(learned.Columns)
 	if _, err := parseRules(rows.Rules, learned.Columns); err != nil {
 		return nil, err
 	}
@@ -49,21 +50,21 @@ func (c *Completer) Impute(ctx context.Context, g Generator, learned, rows Job, 
 	if err != nil {
 		return nil, err
 	}
-	shape := shapeFor(t.table.Rows(), len(t.table.Scales))
+	shape := shapeFor(t.table.Rows(), t.width)
 	shape.Trees = fillerTrees(t.table.Rows())
 	fit := func(ctx context.Context, s stage, seed uint64, bootstrap bool) error {
-		return parallel.Each(ctx, len(im.drawn), func(k int) error {
-			j := im.drawn[k]
-			if s[j] != nil {
+		return parallel.Each(ctx, len(im.needs), func(k int) error {
+			j, v := im.needs[k].column, im.needs[k].view
+			if s[j][v] != nil {
 				return nil
 			}
-			filler, err := fitFiller(ctx, t.table, j, othersThan(j, t.table.Scales), shape, seed, bootstrap)
-			s[j] = filler
+			filler, err := fitFiller(ctx, t.table, j, t.lessons[j][v](), shape, seed, bootstrap)
+			s[j][v] = filler
 			return err
 		})
 	}
 	return im.run(ctx, func(ctx context.Context, seed uint64, bootstrap bool) (_ []stage, err error) {
-		s := make(stage, len(t.table.Scales))
+		s := make(stage, t.width)
 		if bootstrap {
 			err = fit(ctx, s, seed, true)
 		} else {
@@ -83,16 +84,16 @@ func (c *Completer) teach(ctx context.Context, g Generator, learned Job) (_ *tea
 		return c.teacher, nil
 	}
 	d, ok := g.(*Default)
-	if !ok { // the article's method knows no rules, and returns real values
+	if !ok || learned.Columns[0].Subjects != nil { // the article's method knows no rules, and a panel's conditionals do not look ahead
 		if d, err = FitDefault(ctx, learned); err != nil {
 			return nil, err
 		}
 	}
-	blanks, err := rules.FindBlanks(ctx, d.structure.Columns, rankedOf(d.scales))
+	t, err := study(ctx, &teacher{structure: d.structure.Within(d.reaches(nil))}, d.scales, func(*conditional.Scale) bool { return true })
 	if err != nil {
 		return nil, err
 	}
-	c.teacher, c.guesses = &teacher{conditional.NewTable(d.scales), d.structure.Within(d.reaches(nil)), blanks}, make(stage, len(d.scales))
+	c.teacher, c.guesses = t, make(stage, len(d.scales))
 	return c.teacher, nil
 }
 
@@ -108,7 +109,7 @@ func (im *imputer) start(b *batch, i int32) {
 	best, least := int32(0), math.Inf(1)
 	for range candidates {
 		row, distance := int32(r.Below(im.table.Rows())), 0.0
-		for j, level := range im.table.Levels(row) {
+		for j, level := range im.table.Levels(row)[:im.width] {
 			if !math.IsNaN(b.Row(i)[j]) {
 				distance += levelsApart(im.table.Scales[j], level, levels[j])
 			}
@@ -118,7 +119,9 @@ func (im *imputer) start(b *batch, i int32) {
 		}
 	}
 	for _, j := range gaps {
-		im.table.Set(&b.Chains, i, j, im.table.Scales[j].Fresh(best, r))
+		if !b.settled(i, j) {
+			im.table.Set(&b.Chains, i, j, im.table.Scales[j].Fresh(best, r))
+		}
 	}
 }
 

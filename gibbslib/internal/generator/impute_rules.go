@@ -25,8 +25,15 @@ func (im *imputer) mend(b *batch, i int32, cells []int) {
 			row[j] = math.NaN()
 			continue
 		}
+		if b.settled(i, j) {
+			row[j] = b.surrounds[i][j].own
+			continue
+		}
 		if b.free = append(b.free, j); math.IsNaN(row[j]) { // its gate has just opened
 			row[j] = im.anyValue(j, r)
+		}
+		if b.history != nil {
+			b.keepInOrder(i, j)
 		}
 	}
 	if im.absent != nil {
@@ -65,7 +72,7 @@ func (im *imputer) faults(b *batch, i int32) (faults []int) {
 		}
 	}
 	for _, j := range b.gaps[i] {
-		if b.structure != im.loose && !b.structure.Fits(j, row[j]) {
+		if b.structure != im.loose && !b.settled(i, j) && !b.structure.Fits(j, row[j]) {
 			faults = append(faults, j)
 			continue
 		}
@@ -73,7 +80,8 @@ func (im *imputer) faults(b *batch, i int32) (faults []int) {
 			continue
 		}
 		keepsGates := math.IsNaN(row[j]) == im.closed(row, j) && !im.shutsOut(b, i, j)
-		if !keepsGates || !b.structure.HoldsAt(b.seen, j) || !im.declared.HoldAt(b.shown, j) {
+		keepsFound := b.settled(i, j) || b.structure.HoldsAt(b.seen, j) && (b.history == nil || im.suitsSubject(b, i, j))
+		if !keepsGates || !keepsFound || !im.declared.HoldAt(b.shown, j) {
 			faults = append(faults, j)
 		}
 	}
@@ -106,7 +114,7 @@ func (im *imputer) rescue(b *batch, i int32) {
 func (im *imputer) search(b *batch, i int32) bool {
 	row, faults := b.Row(i), im.faults(b, i)
 	for _, j := range slices.Backward(b.gaps[i]) {
-		if !slices.Contains(faults, j) {
+		if !slices.Contains(faults, j) || b.settled(i, j) {
 			continue
 		}
 		best, others := slices.Clone(row), slices.DeleteFunc(slices.Clone(b.gaps[i]), func(f int) bool { return f == j })
@@ -162,7 +170,7 @@ func (im *imputer) stepsAround(row []float64, j int, byOthers bool) (values []fl
 	if low, _ := im.grids[j].Range(); step > 0 { // a cell that was worked out may lie between steps
 		near -= math.Remainder(near-low, step)
 	}
-	for f, v := range row {
+	for f, v := range row[:im.width] {
 		if byOthers && im.table.Scales[f].Kind == own.Kind && !math.IsNaN(v) && f != j {
 			values = append(values, v, own.Round(v-step), own.Round(v+step))
 		}

@@ -86,7 +86,7 @@ func FindBlanks(ctx context.Context, columns []table.Column, ranked []forest.Col
 	var searches []*blankSearch
 	for j, c := range ranked {
 		if len(c.Levels) > 1 && math.IsNaN(c.Levels[0]) {
-			searches = append(searches, &blankSearch{columns: columns, target: j, values: columns[j].Values})
+			searches = append(searches, &blankSearch{columns: columns, target: j, values: columns[j].Values, weights: gapWeights(&columns[j])})
 		}
 	}
 	var gates []gateColumn
@@ -134,17 +134,38 @@ func newGateColumn(j int, c *table.Column, ranked forest.Column) gateColumn {
 }
 
 // A gapCount counts some rows by whether the target has a value in them.
-type gapCount struct{ gaps, values float64 }
+type gapCount struct {
+	gaps, values float64
+	accidents    float64 // how many it would take to make the gaps
+}
 
-func (c *gapCount) add(v float64) {
-	if math.IsNaN(v) {
-		c.gaps++
+// gapWeights says, by row, how much of an accident a gap is. All those of a subject that has no value may be one.
+func gapWeights(c *table.Column) []float64 {
+	weights := slices.Repeat([]float64{1}, len(c.Values))
+	if c.Subjects == nil {
+		return weights
+	}
+	for _, rows := range c.Subjects.Rows() {
+		if !slices.ContainsFunc(rows, func(i int32) bool { return !math.IsNaN(c.Values[i]) }) {
+			for _, i := range rows {
+				weights[i] /= float64(len(rows))
+			}
+		}
+	}
+	return weights
+}
+
+func (s *blankSearch) add(c *gapCount, row int) {
+	if math.IsNaN(s.values[row]) {
+		c.gaps, c.accidents = c.gaps+1, c.accidents+s.weights[row]
 	} else {
 		c.values++
 	}
 }
 
-func (c gapCount) plus(d gapCount) gapCount { return gapCount{c.gaps + d.gaps, c.values + d.values} }
+func (c gapCount) plus(d gapCount) gapCount {
+	return gapCount{c.gaps + d.gaps, c.values + d.values, c.accidents + d.accidents}
+}
 
 // empty reports whether the rows have no values, apart from slips.
 func (c gapCount) empty() bool { return c.gaps > 0 && c.gaps >= rowsPerSlip*c.values }
@@ -161,7 +182,7 @@ func (c gapCount) excess(all gapCount) float64 {
 // high. It is Fisher's exact test, against those odds in place of even ones.
 func (c gapCount) surprise(others gapCount, times float64) float64 {
 	const enough = 1000 // terms; leaving the rest out only understates the surprise
-	rows, values := c.gaps+c.values, c.values+others.values
+	rows, values := math.Round(c.accidents)+c.values, c.values+others.values
 	// Log weights, for each number x of values that the rows could have got.
 	weights := []float64{0}
 	first := max(values-others.values-others.gaps, 0)
@@ -177,6 +198,7 @@ type blankSearch struct {
 	columns   []table.Column
 	target    int
 	values    []float64
+	weights   []float64
 	found     []Blank
 	explained []bool // by row: a Blank applies, so its gap is no evidence of another
 }
@@ -238,7 +260,7 @@ func (s *blankSearch) twoGates(gates []gateColumn) Blank {
 	}
 	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.excess, a.excess) })
 	for _, first := range leads[:min(len(leads), mostTried)] {
-		within := blankSearch{target: s.target, values: s.values, explained: slices.Clone(s.explained)}
+		within := blankSearch{target: s.target, values: s.values, weights: s.weights, explained: slices.Clone(s.explained)}
 		for i, v := range s.columns[first.Column].Values {
 			within.explained[i] = within.explained[i] || !first.isMet(v)
 		}
@@ -276,9 +298,9 @@ func (s *blankSearch) share(proven []Blank) {
 		var closed, open gapCount
 		s.eachRow(b, func(i int, applies bool) {
 			if applies {
-				closed.add(s.values[i])
+				s.add(&closed, i)
 			} else {
-				open.add(s.values[i])
+				s.add(&open, i)
 			}
 		})
 		if closed.empty() && closed.surprise(open, 1) > math.Log(float64(len(proven))/blankAlarms) {
@@ -292,7 +314,7 @@ func (s *blankSearch) countByClass(g gateColumn) []gapCount {
 	counts := make([]gapCount, g.classes.Count())
 	for i, class := range g.class {
 		if !s.explained[i] {
-			counts[class].add(s.values[i])
+			s.add(&counts[class], i)
 		}
 	}
 	counts[Missing] = gapCount{} // gaps come together by accident too, as when someone drops out
@@ -344,7 +366,7 @@ func (s *blankSearch) byCut(g gateColumn, below bool) (b Gate, surprise float64)
 	end := 0
 	for k := 0; k < len(g.rising)-1 && seen.values*rowsPerSlip <= float64(len(g.rising)); k++ {
 		if !s.explained[row(k)] {
-			seen.add(s.values[row(k)])
+			s.add(&seen, int(row(k)))
 		}
 		if value(k) != value(k+1) && worth(seen) > worth(beyond) {
 			beyond, end = seen, k+1
@@ -355,13 +377,13 @@ func (s *blankSearch) byCut(g gateColumn, below bool) (b Gate, surprise float64)
 	}
 	for k := end; k < len(g.rising) && (within.gaps+within.values < rowsWithin || value(k) == value(k-1)); k++ {
 		if !s.explained[row(k)] {
-			within.add(s.values[row(k)])
+			s.add(&within, int(row(k)))
 		}
 	}
 	if within.values == 0 {
 		return b, 0
 	}
-	surprise = gapCount{gaps: min(beyond.gaps, rowsBeyond)}.surprise(within, unevenOdds)
+	surprise = gapCount{accidents: min(beyond.accidents, rowsBeyond)}.surprise(within, unevenOdds)
 	if class := g.class[row(0)]; class >= FirstValue && value(0) == value(end-1) { // one value is best named
 		return gateOfClass(g.classes, int(class)), surprise
 	}

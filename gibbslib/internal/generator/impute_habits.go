@@ -1,0 +1,225 @@
+package generator
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/panel"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// habits is what a teacher's table shows of how a subject's rows hang together.
+type habits struct {
+	fixed   []bool    // by column: a subject's values agree, whatever its gaps
+	clock   int       // the column that tells the time, or panel.None
+	courses []*course // by column; nil where a subject's other values say nothing, or all
+}
+
+// A course is how a changing column runs through a subject's rows.
+type course struct {
+	*conditional.Scale
+	slot, slots int // where its context starts in a chain, and how much of it there is
+
+	perRow  float64 // its usual change
+	perTime float64 // the same, if it goes by the clock and not by the row
+	mean    float64
+	prior   float64 // how many of a subject's values the mean is worth, in a level
+	steady  bool    // nine times in ten it stays as it was
+	repeats bool    // it mostly keeps its very value, even a rare one
+	rises   bool    // it never falls
+	unique  bool    // nor stays
+	least   float64 // the least that it rises by
+	isClock bool
+}
+
+// A step joins two of a subject's values that have no other between them.
+type step struct {
+	from, to   float64
+	rows, time float64 // how far apart they are
+}
+
+// fixedColumns excuses fewer than a crowd of subjects, if chance would have had far more change.
+// A column of which no subject has two values is fixed too: nothing shows that it changes.
+func fixedColumns(columns []table.Column) []bool {
+	const times = 20
+	fixed, subjects := make([]bool, len(columns)), columns[0].Subjects.Rows()
+	for j, c := range columns {
+		changed, byChance, other := 0, 0, math.NaN()
+		for _, rows := range subjects {
+			own := slices.DeleteFunc(table.Gather(c.Values, rows), math.IsNaN)
+			if len(own) > 1 {
+				changed, byChance = changed+oneIf(slices.Min(own) < slices.Max(own)), byChance+oneIf(own[0] != other)
+				other = own[0]
+			}
+		}
+		fixed[j] = c.Kind != table.Identifier && changed < population.Crowd && times*changed <= byChance
+	}
+	return fixed
+}
+
+func oneIf(so bool) int {
+	if so {
+		return 1
+	}
+	return 0
+}
+
+// shapeOf is panel.ShapeOf, to which a fixed column with gaps would seem to change.
+func (h *habits) shapeOf(columns []table.Column) *panel.Shape {
+	columns, zeros := slices.Clone(columns), make([]float64, len(columns[0].Values))
+	for j, fixed := range h.fixed {
+		if fixed {
+			columns[j].Values = zeros
+		}
+	}
+	return panel.ShapeOf(columns)
+}
+
+// newCourse returns nil if a column's next value is no nearer or further than a stranger's.
+func newCourse(s *conditional.Scale, steps []step, isClock bool) *course {
+	const standardErrors, beyondChance = 3, 20
+	if len(steps) < 2 {
+		return nil
+	}
+	c, strangers, r := &course{Scale: s, isClock: isClock}, rowsWithValues(s), random.Stream(0)
+	c.mean = stat.Mean(table.Gather(s.Values, strangers), nil)
+	gains, far, ups, downs := make([]float64, len(steps)), 0.0, 0, 0
+	for k, st := range steps {
+		to := s.Ranked.Rank(st.to)
+		stranger := levelsApart(s, s.Ranked.Ranks[strangers[r.Below(len(strangers))]], to)
+		gains[k], far = stranger-levelsApart(s, s.Ranked.Rank(st.from), to), far+stranger/float64(len(steps))
+		ups, downs = ups+oneIf(st.to > st.from), downs+oneIf(st.to < st.from)
+	}
+	c.steady = 10*(ups+downs) <= len(steps)
+	c.rises = s.Ordered() && (isClock || downs == 0 && ups >= beyondChance)
+	if c.unique = c.rises && ups+downs == len(steps); c.unique {
+		c.least = population.NewGrid(s.Ranked.Levels[s.First:], s.Round, s.Odd...).Step
+	}
+	gain, spread := stat.MeanStdDev(gains, nil)
+	if math.Abs(gain) <= standardErrors*stat.StdErr(spread, float64(len(steps))) && !c.rises {
+		return nil
+	}
+	// The ratio of the two distances, squared, is about the share of the variance that lies within subjects.
+	ratio := 1 - gain/far
+	within := min(ratio*ratio, 0.9)
+	c.prior = within / (1 - within)
+	if s.Ordered() {
+		c.fitSlope(steps)
+	}
+	c.repeats = c.keepsRareValues(steps)
+	return c
+}
+
+// fitSlope takes the median change for a row, and for a unit of time if that fits better.
+func (c *course) fitSlope(steps []step) {
+	var perRow, perTime []float64
+	for _, st := range steps {
+		if perRow = append(perRow, (st.to-st.from)/st.rows); st.time > 0 {
+			perTime = append(perTime, (st.to-st.from)/st.time)
+		}
+	}
+	if c.perRow = typical(perRow, true); c.isClock || len(perTime) == 0 {
+		return
+	}
+	timed, gain := *c, 0.0
+	timed.perTime = typical(perTime, true)
+	for _, st := range steps {
+		gain += math.Abs(st.to-c.carry(st)) - math.Abs(st.to-timed.carry(st))
+	}
+	if gain > 0 {
+		c.perTime = timed.perTime
+	}
+}
+
+// carry returns what a value has usually become by the end of a step, as an age does in two years.
+func (c *course) carry(st step) float64 {
+	change := float64(c.perRow * st.rows)
+	if c.perTime != 0 && !math.IsNaN(st.time) {
+		change = float64(c.perTime * st.time)
+	}
+	if change == 0 {
+		return st.from
+	}
+	return c.Round(st.from + change)
+}
+
+// keepsRareValues looks only at rare values, since trees learn by themselves that a common one stays.
+func (c *course) keepsRareValues(steps []step) bool {
+	const rare, fewest = 10, 10
+	all, kept := 0, 0
+	for _, st := range steps {
+		if rare*int(c.Count[c.Ranked.Rank(st.to)]) < c.Present() {
+			all, kept = all+1, kept+oneIf(c.carry(st) == st.to)
+		}
+	}
+	return kept >= fewest && 2*kept >= all
+}
+
+// A timeline puts each subject's rows in order of time.
+type timeline struct {
+	*table.Subjects
+	rows   [][]int32 // by subject
+	placed []int32   // by subject: how many of its rows have a place. The rest come last, and may belong anywhere
+	place  []int32   // by row: where it is among its subject's
+	times  []float64 // by row
+}
+
+// newTimeline trusts the table's order for a row without a time, if the other rows are in order.
+func (h *habits) newTimeline(columns []table.Column) *timeline {
+	const perSlip = 50
+	n := len(columns[0].Values)
+	t := &timeline{Subjects: columns[0].Subjects, rows: columns[0].Subjects.Rows(), place: make([]int32, n), times: make([]float64, n)}
+	rises, falls := 0, 0
+	if h.clock != panel.None {
+		copy(t.times, columns[h.clock].Values)
+	}
+	for _, rows := range t.rows {
+		times := slices.DeleteFunc(table.Gather(t.times, rows), math.IsNaN)
+		for k := 1; k < len(times); k++ {
+			rises, falls = rises+oneIf(times[k] > times[k-1]), falls+oneIf(times[k] < times[k-1])
+		}
+	}
+	shuffled := perSlip*min(rises, falls) > rises+falls
+	if shuffled {
+		t.rows = h.shapeOf(columns).Rows // which settles ties, as between the months of a year
+	}
+	for _, rows := range t.rows {
+		placed := len(rows)
+		if shuffled {
+			slices.SortStableFunc(rows, func(a, b int32) int {
+				return cmp.Or(oneIf(math.IsNaN(t.times[a]))-oneIf(math.IsNaN(t.times[b])), cmp.Compare(t.times[a], t.times[b]))
+			})
+			placed = len(slices.DeleteFunc(table.Gather(t.times, rows), math.IsNaN))
+		} else if falls > rises {
+			slices.Reverse(rows)
+		}
+		t.placed = append(t.placed, int32(placed))
+		for k, row := range rows {
+			t.place[row] = int32(k)
+		}
+	}
+	return t
+}
+
+// ends returns two columns that may gate others, as when height is only taken at the first visit.
+// They say whether a row is its subject's first, and its last, for the subjects that sure picks.
+func (t *timeline) ends(sure func(rows, placed int) bool) (ends []table.Column) {
+	for end, name := range []string{"first", "last"} {
+		c := table.Column{Name: "the row", Kind: table.Category, Subjects: t.Subjects, Labels: []string{"not a subject's " + name, "a subject's " + name}}
+		for row, subject := range t.Of {
+			placed, v := t.placed[subject], math.NaN()
+			if sure(len(t.rows[subject]), int(placed)) {
+				v = float64(oneIf(t.place[row] == int32(end)*(placed-1)))
+			}
+			c.Values = append(c.Values, v)
+		}
+		ends = append(ends, c)
+	}
+	return ends
+}
