@@ -94,6 +94,8 @@ func fit(ctx context.Context, method Method, job generator.Job, format Format, b
 	m = &Model{columns: job.Columns, rules: job.Rules, broken: broken, format: format, seed: job.Seed}
 	if method == Article {
 		m.generator, err = generator.FitArticle(ctx, job)
+	} else if job.Columns[0].Subjects != nil {
+		m.generator, err = generator.FitPanel(ctx, job)
 	} else {
 		m.generator, err = generator.FitDefault(ctx, job)
 	}

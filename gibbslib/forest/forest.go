@@ -44,6 +44,8 @@ type Options struct {
 	// Evidence stops a small node from splitting on noise: the split's
 	// likelihood-ratio statistic must reach it. At 0 any split will do.
 	Evidence float64
+	// Groups, if set, numbers each row's group, such as its person. MinLeaf then counts groups.
+	Groups []int32
 	// Rows, if set, replaces the bootstrap: it lists the distinct rows that a
 	// tree grows on. It is called from several goroutines.
 	Rows func(tree int) []int32
@@ -95,6 +97,8 @@ func newTrainingSet(x []Column, y []float64, opts Options) (*trainingSet, error)
 		return nil, errors.New("forest: no rows to learn from")
 	case len(x) > maxColumns || len(y) > maxRows:
 		return nil, fmt.Errorf("forest: %d rows of %d columns; the limits are %d and %d", len(y), len(x), maxRows, maxColumns)
+	case opts.Groups != nil && len(opts.Groups) != len(y):
+		return nil, fmt.Errorf("forest: %d rows have a group, and %d a target", len(opts.Groups), len(y))
 	case opts.Trees < 0 || opts.MinLeaf < 0 || opts.Try < 0 || opts.Task > Distribution:
 		return nil, errors.New("forest: the options hold a negative count or an unknown task")
 	}

@@ -93,9 +93,9 @@ func (g *grower) drawRows(t int) {
 // growNode fills node at, whose column spans are spanStack[firstSpan:].
 // spare is scratch memory as long as rows.
 func (g *grower) growNode(at int, rows, spare []sample, firstSpan, depth int) {
-	best, ok := split{}, false
+	best, cut, ok := split{}, 0, false
 	if len(rows) > 1 && depth < g.maxDepth {
-		best, ok = g.chooseSplit(rows, firstSpan)
+		best, cut, ok = g.divide(rows, spare, firstSpan)
 	}
 	if !ok {
 		g.nodes[at] = leafNode(len(g.values))
@@ -108,7 +108,6 @@ func (g *grower) growNode(at int, rows, spare []sample, firstSpan, depth int) {
 	g.nodes = append(g.nodes, 0, 0)
 	g.nodes[at] = splitNode(column, best.threshold, left-at)
 	g.gains[column] += best.gain
-	cut := partition(rows, spare, g.ranks[chosen.column:], len(g.columns), best.threshold)
 
 	top := len(g.spanStack)
 	for side, part := range [2][2]int{{0, cut}, {cut, len(rows)}} {
@@ -123,6 +122,32 @@ func (g *grower) growNode(at int, rows, spare []sample, firstSpan, depth int) {
 		g.growNode(left+side, spare[part[0]:part[1]], rows[part[0]:part[1]], top, depth+1)
 		g.spanStack = g.spanStack[:top]
 	}
+}
+
+// divide chooses a split and partitions the rows by it. If a side has too
+// few groups, it looks again for a split with larger sides.
+func (g *grower) divide(rows, out []sample, firstSpan int) (best split, cut int, ok bool) {
+	fewest := g.MinLeaf
+	defer func() { g.MinLeaf = fewest }()
+	for ; ; g.MinLeaf *= 2 {
+		if best, ok = g.chooseSplit(rows, firstSpan); !ok {
+			return best, 0, false
+		}
+		cut = partition(rows, out, g.ranks[g.spanStack[firstSpan+best.span].column:], len(g.columns), best.threshold)
+		if g.Groups == nil || g.hasGroups(out[:cut], fewest) && g.hasGroups(out[cut:], fewest) {
+			return best, cut, true
+		}
+	}
+}
+
+func (g *grower) hasGroups(rows []sample, fewest int) bool {
+	seen := make([]int32, 0, 8)
+	for n := 0; n < len(rows) && len(seen) < fewest; n++ {
+		if group := g.Groups[rows[n].row]; !slices.Contains(seen, group) {
+			seen = append(seen, group)
+		}
+	}
+	return len(seen) == fewest
 }
 
 // partition copies rows into out, those at or below the threshold first, and

@@ -26,7 +26,6 @@ func (d Dealt) Draw(c *sweep.Chains, active []int32) {
 	const glance = 32 // the most donors that one chain looks at
 	d.descend(c, active)
 	c.Uses = slices.Grow(c.Uses[:0], d.table.Rows())[:d.table.Rows()]
-	clear(c.Uses)
 	for _, i := range active {
 		pool := d.pool(c.Leaves[i])
 		k := c.Streams[i].Below(len(pool))
@@ -42,6 +41,10 @@ func (d Dealt) Draw(c *sweep.Chains, active []int32) {
 		best = d.leanFrom(c, i, pool, best)
 		c.Uses[pool[best]]++
 		d.borrow(c, i, pool, best)
+		c.Leaves[i] = pool[best]
+	}
+	for _, i := range active { // clearing all would cost a few chains as much as many
+		c.Uses[c.Leaves[i]] = 0
 	}
 }
 

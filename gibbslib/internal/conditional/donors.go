@@ -102,6 +102,9 @@ func (d *Donors) grow(ctx context.Context, x []forest.Column, task Task, shape S
 		return nil, err
 	}
 	opts.Features = append(slices.Clip(opts.Features), len(x)-1)
+	if own.Subjects != nil {
+		opts.Groups = own.Subjects.Of
+	}
 	rows := own.byValue(task.Rows) // which spares each tree a sort
 	opts.Rows = func(tree int) []int32 {
 		const plenty = 200_000 // past this, rows serve better as donors than as finer leaves

@@ -63,6 +63,14 @@ func (s *Scale) RowsAt(level int32) []int32 {
 // Present returns how many values are not missing.
 func (s *Scale) Present() int { return len(s.Values) - int(s.First*s.Count[0]) }
 
+// Holders returns how many people have a value.
+func (s *Scale) Holders() int {
+	if s.Subjects == nil {
+		return s.Present()
+	}
+	return int(s.Subjects.People(len(s.Values), 1, func(row int) int { return min(int(s.Ranked.Ranks[row]-s.First), 0) })[0])
+}
+
 // Varies reports whether the column has more than one level.
 func (s *Scale) Varies() bool { return len(s.Count) > 1 }
 

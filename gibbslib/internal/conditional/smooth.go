@@ -19,11 +19,11 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 	if !s.Ordered() || s.Present() == 0 {
 		return
 	}
-	people := slices.Clone(s.Count)
-	for _, row := range repeats {
-		people[s.Ranked.Ranks[row]]--
-	}
+	people := s.people(repeats)
 	tally := population.Tally{Levels: s.Ranked.Levels[s.First:], Rows: s.Count[s.First:], People: people[s.First:], Round: s.Round, Odd: s.Odd}
+	if s.Subjects != nil {
+		tally.Weights = s.onceInTails(people)[s.First:]
+	}
 	if s.Kind == table.Date {
 		tally.Calendar = &population.Calendar{Offset: s.Look.Date.Offset}
 	}
@@ -42,6 +42,41 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 		}
 	}
 	s.placeInBody()
+}
+
+// people returns, by level, how many hold it.
+func (s *Scale) people(repeats []int32) []int32 {
+	if s.Subjects != nil {
+		return s.Subjects.People(len(s.Values), len(s.Count), func(row int) int { return int(s.Ranked.Ranks[row]) })
+	}
+	people := slices.Clone(s.Count)
+	for _, row := range repeats {
+		people[s.Ranked.Ranks[row]]--
+	}
+	return people
+}
+
+// onceInTails counts a subject only at its outermost value, until a crowd of them have been
+// met. Otherwise one person's rows could pass for a crowd there.
+func (s *Scale) onceInTails(people []int32) []int32 {
+	people = slices.Clone(people)
+	low, high := s.First, int32(len(s.Count)-1)
+	for _, end := range []struct {
+		level  *int32
+		inward int32
+	}{{&low, 1}, {&high, -1}} {
+		for seen := map[int32]bool{}; low < high; *end.level += end.inward {
+			before := len(seen)
+			for _, row := range s.RowsAt(*end.level) {
+				seen[s.Subjects.Of[row]] = true
+			}
+			if len(seen) >= min(population.Crowd, (s.Subjects.Count+1)/2) {
+				break
+			}
+			people[*end.level] = int32(len(seen) - before)
+		}
+	}
+	return people
 }
 
 // Withhold makes every value of a smoothed column with gaps come out as missing.

@@ -81,7 +81,7 @@ func (a *Article) limits(conditions []string) ([]limit, error) {
 	return parseLimits(a.table.Scales, conditions)
 }
 
-func (a *Article) plan(_ context.Context, r Request) (*plan, error) {
+func (a *Article) source(_ context.Context, r Request) (source, error) {
 	p, err := a.readablePlan(r)
 	if err != nil || len(r.Given) > 0 {
 		return p, err

@@ -42,7 +42,7 @@ func newLawful(job Job) (*lawful, error) {
 	for j := range l.columns {
 		l.columns[j].Values = nil
 	}
-	var broken []int32
+	var learned, broken []int32
 	row := make([]float64, len(l.real))
 	for i := range int32(n) {
 		if !rules.Hold(readRow(l.real, i, row)) {
@@ -52,21 +52,36 @@ func newLawful(job Job) (*lawful, error) {
 			}
 			l.mended++
 		}
+		learned = append(learned, i)
 		l.add(row)
 	}
-	l.kept = n - len(broken)
-	if l.kept >= fewRealRows || l.kept >= max(len(broken), 2) {
-		return l, nil
+	l.kept = len(learned)
+	subjects := l.real[0].Subjects
+	if people := subjects.Among(learned); people < fewRealRows && people < max(subjects.Among(broken), 2) {
+		if people < population.Crowd {
+			return nil, l.tooFew()
+		}
+		// As under a condition, the output must not hang on a handful of people.
+		l.diluted = true
+		for _, i := range random.Thin(broken, topUp) {
+			learned = append(learned, i)
+			l.add(readRow(l.real, i, row))
+		}
 	}
-	if l.kept < population.Crowd {
-		return nil, l.tooFew()
+	if subjects != nil {
+		subjects = table.NewSubjects(table.Gather(subjects.Of, learned), subjects.By)
 	}
-	// As under a condition, the output must not hang on a handful of people.
-	l.diluted = true
-	for _, i := range random.Thin(broken, topUp) {
-		l.add(readRow(l.real, i, row))
+	for j := range l.columns {
+		l.columns[j].Subjects = subjects
 	}
 	return l, nil
+}
+
+// part returns the lawful form of a table that was recoded from this one, with some of its rules.
+func (l *lawful) part(columns []table.Column, binds func(*declared.Rule) bool) *lawful {
+	rules := slices.DeleteFunc(slices.Clone(l.rules), func(r *declared.Rule) bool { return !binds(r) })
+	workedOut := slices.DeleteFunc(slices.Clone(l.workedOut), func(j int) bool { return columns[j].Supplied() || !rules.WorksOut(j) })
+	return &lawful{rules: rules, real: columns[:len(l.real)], columns: columns, workedOut: workedOut, diluted: l.diluted}
 }
 
 func readRow(columns []table.Column, i int32, row []float64) []float64 {
@@ -93,7 +108,7 @@ func (l *lawful) tooFew() error {
 	if l.kept == 0 {
 		return fmt.Errorf("no real row keeps %s, so there is nothing to learn from", blamed)
 	}
-	return fmt.Errorf("fewer than %d real rows keep %s, and rows like them would give them away", population.Crowd, blamed)
+	return fmt.Errorf("fewer than %d real people keep %s, and rows like them would give them away", population.Crowd, blamed)
 }
 
 func (l *lawful) notes() (notes []string) {
@@ -156,7 +171,7 @@ func (s *sampler) mender(rules declared.Rules) sweep.Sweep {
 	if len(worked) == 0 {
 		return nil
 	}
-	free := func(j int) bool { return !slices.Contains(s.pinned, j) }
+	free := func(j int) bool { return !slices.Contains(s.pinned, j) && !s.table.Scales[j].Supplied() }
 	mend := func(c *sweep.Chains, i int32) bool {
 		if rules.Hold(c.Row(i)) {
 			return false

@@ -14,6 +14,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // Default is the method that learns a table's population, and not its members.
@@ -35,6 +36,11 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 	if err != nil {
 		return nil, err
 	}
+	return fitDefault(ctx, job, lawful, nil)
+}
+
+// fitDefault learns a lawful table, in which some columns must be drawn first.
+func fitDefault(ctx context.Context, job Job, lawful *lawful, first []int) (*Default, error) {
 	job.Columns = lawful.columns
 	scales, err := newScales(ctx, job.Columns)
 	if err != nil {
@@ -50,8 +56,11 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 	}
 	d.structure = recode.NewStructure(job.Columns, rankedOf(scales), found, population.FewestCodeRows)
 	d.found = d.structure.Rules
-	d.guard = newGuard(d.structure, scales, lawful)
+	d.guard = newGuard(d.structure, scales[:len(lawful.real)], lawful)
 	err = parallel.Each(ctx, len(scales), func(j int) error {
+		if scales[j].Role >= table.Position {
+			return nil // no value is drawn from it
+		}
 		var keyRows int32
 		if d.structure.Keyed(j) {
 			keyRows = population.FewestCodeRows
@@ -69,7 +78,7 @@ func FitDefault(ctx context.Context, job Job) (*Default, error) {
 		if err := d.tryGiven(ctx, job.Given); err != nil {
 			return nil, err
 		}
-		return d, d.fitUntilTrue(ctx, job.Progress)
+		return d, d.fitUntilTrue(ctx, first, job.Progress)
 	}
 	if !allBelow(job.Done.First, len(scales)) || !allBelow(job.Done.GivenUp, len(d.found)) {
 		return nil, errors.New("its columns or rules do not match the table")
@@ -84,19 +93,21 @@ func allBelow(places []int, n int) bool {
 	return !slices.ContainsFunc(places, func(k int) bool { return k < 0 || k >= n })
 }
 
-// tooFew reports whether a column of numbers or dates is all gaps but for a row or
+// tooFew reports whether a column of numbers or dates is all gaps but for a person or
 // two. Any value in it would be theirs.
 func tooFew(s *conditional.Scale) bool {
-	return s.Ordered() && s.First > 0 && s.Present() > 0 && s.Present() < population.FewestCodeRows
+	return s.Ordered() && s.First > 0 && s.Present() > 0 && s.Holders() < population.FewestCodeRows
 }
 
 // Notes implements Generator.
-func (d *Default) Notes() (notes []string) {
-	notes = d.lawful.notes()
+func (d *Default) Notes() []string { return append(d.lawful.notes(), d.ownNotes()...) }
+
+func (d *Default) ownNotes() (notes []string) {
 	for _, s := range d.scales {
 		switch {
+		case s.Supplied():
 		case tooFew(s):
-			notes = append(notes, fmt.Sprintf("column %q: left empty, as fewer than three rows have a value", s.Name))
+			notes = append(notes, fmt.Sprintf("column %q: left empty, as fewer than three people have a value", s.Name))
 		case s.Population != nil && s.Population.Strays > 0:
 			notes = append(notes, fmt.Sprintf("column %q: %s unlike all the others, and not imitated", s.Name, countValues(s.Population.Strays)))
 		}
@@ -126,19 +137,24 @@ func (d *Default) Work() Work {
 	return Work{Revision: Revision, Trees: encodeAll(d.whole.openingForests, false), First: d.whole.first, GivenUp: d.givenUp, Tolerance: d.guard.tolerance, Crowded: d.guard.crowded}
 }
 
-func (d *Default) plan(ctx context.Context, r Request) (*plan, error) {
+func (d *Default) source(ctx context.Context, r Request) (_ source, err error) {
+	s := d.whole
+	if len(r.Given) > 0 {
+		if s, err = d.samplerGiven(ctx, r.Given); err != nil {
+			return nil, err
+		}
+	}
+	return d.planWith(ctx, s, r)
+}
+
+// planWith returns the plan that meets a request with a sampler.
+func (d *Default) planWith(ctx context.Context, s *sampler, r Request) (*plan, error) {
 	sweeps, err := r.sweeps(0) // the opening is already a draw from the population
 	if err != nil {
 		return nil, err
 	}
 	if r.Independent {
 		return nil, errors.New("only the article's method can start from independent columns")
-	}
-	s := d.whole
-	if len(r.Given) > 0 {
-		if s, err = d.samplerGiven(ctx, r.Given); err != nil {
-			return nil, err
-		}
 	}
 	p := d.planOf(s, r)
 	if sweeps == 0 {
@@ -163,12 +179,7 @@ func (d *Default) planOf(s *sampler, r Request) *plan {
 	p.batch = min((fewestRows+s.rows-1)/s.rows*s.rows, mostRows)
 	p.refuses = func(c *sweep.Chains, i int32) bool {
 		row := c.Row(i)
-		for j, l := range s.limits {
-			if !l.allows(row[j]) {
-				return true
-			}
-		}
-		return !p.rules.Hold(row) || !s.structure.Holds(row) || d.guard.stops(c, i)
+		return !meets(s.limits, row) || !p.rules.Hold(row) || !s.structure.Holds(row) || d.guard.stops(c, i)
 	}
 	for k, step := range s.recoding.Steps {
 		if slices.Contains(s.first, step.Column) {
@@ -181,6 +192,9 @@ func (d *Default) planOf(s *sampler, r Request) *plan {
 // outline hashes a chain's labels, spikes and gaps, and reports whether it has other cells.
 func (d *Default) outline(c *sweep.Chains, i int32) (hash uint64, loose bool) {
 	for j, s := range d.scales {
+		if s.Supplied() {
+			continue
+		}
 		if v, level := c.Row(i)[j], c.RowLevels(i)[j]; s.IsExact(v, level) {
 			hash = rowhash.Add(rowhash.Add(hash, float64(j)), v)
 		} else {

@@ -35,6 +35,10 @@ type figure struct {
 func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
 	const falseAlarms, usualFigures = 0.001, 30 // in a table, and in a column
 	z := mathext.NormalQuantile(falseAlarms / 2 / usualFigures / float64(len(d.scales)))
+	people := len(d.scales[0].Values)
+	if subjects := d.scales[0].Subjects; subjects != nil {
+		people = subjects.Count
+	}
 	for _, step := range d.whole.recoding.Steps {
 		j := step.Column
 		// Once the others follow a column that a declared rule works out, the rest is the rule's doing.
@@ -45,7 +49,7 @@ func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
 		s := d.scales[j]
 		// The pilot's own noise must not raise an alarm. Beyond that, a figure may be
 		// three standard errors off, as that of another sample of the population may.
-		allowed := math.Hypot(z/math.Sqrt(float64(len(pilot.Streams))), 3/math.Sqrt(float64(len(s.Values))))
+		allowed := math.Hypot(z/math.Sqrt(float64(len(pilot.Streams))), 3/math.Sqrt(float64(people)))
 		for f := range figuresOf(s, pilot, j) {
 			if math.Abs(f.real-f.made) > allowed*f.spread+f.slack {
 				found = append(found, drift{j, s.Name, f.describe()})

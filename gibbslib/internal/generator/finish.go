@@ -12,20 +12,13 @@ import (
 var errRigid = errors.New("the table is too small or too rigid to give rows that are not copies of its own")
 
 // finish takes chains that have been swept to where all may be output.
-//
-// Starting a refused chain again would thin the kinds of row that are refused
-// most, such as those on a cap. So it first tries other numbers within the same
-// outline, then other last cells, and only then another row.
 func (p *plan) finish(ctx context.Context, c *sweep.Chains, active []int32) error {
 	const patience = 500
 	if p.refuses == nil {
 		return nil
 	}
-	passes := func(i int32) bool { return !p.refuses(c, i) }
 	for round, n := 1, len(active); ; round++ {
-		active = p.redrawWithinOutline(ctx, c, slices.DeleteFunc(active, passes))
-		active = p.backtrack(ctx, c, active, passes)
-		switch {
+		switch active = p.mend(ctx, c, active); {
 		case ctx.Err() != nil || len(active) == 0:
 			return ctx.Err()
 		case round > patience || round*n > 10*patience && len(active) == n:
@@ -35,6 +28,18 @@ func (p *plan) finish(ctx context.Context, c *sweep.Chains, active []int32) erro
 			return err
 		}
 	}
+}
+
+// mend returns the chains that are refused, and cannot be helped without starting again.
+//
+// Starting again thins the kinds of row that are refused most, such as those on a cap.
+// So it first tries other numbers within the same outline, and then other last cells.
+func (p *plan) mend(ctx context.Context, c *sweep.Chains, active []int32) []int32 {
+	passes := func(i int32) bool { return !p.refuses(c, i) }
+	if active = slices.DeleteFunc(active, passes); len(active) == 0 {
+		return nil
+	}
+	return p.backtrack(ctx, c, p.redrawWithinOutline(ctx, c, active), passes)
 }
 
 // backtrack redraws the last cell of each chain, then the last two, and so on,

@@ -24,7 +24,7 @@ type Generator interface {
 	// Work returns what was slow to fit, for a Job to reuse.
 	Work() Work
 
-	plan(ctx context.Context, r Request) (*plan, error)
+	source(ctx context.Context, r Request) (source, error)
 	limits(conditions []string) ([]limit, error)
 }
 
@@ -51,7 +51,7 @@ type Work struct {
 	GivenUp   []int    // the places of the rules that it gave up
 	Tolerance float64  // the guard's, like the next
 	Crowded   bool
-	Rows      *Work // with subjects: the work on their rows, the rest being that on the subjects themselves
+	Rows      *Work // of a Panel's rows, where the rest is its heads'
 }
 
 // trees returns the kth of n encoded forests, or nil if they must be grown.

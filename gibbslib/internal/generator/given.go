@@ -27,15 +27,20 @@ func NotesGiven(g Generator, real []table.Column, conditions []string) ([]string
 	if err != nil || len(conditions) == 0 {
 		return nil, err
 	}
+	people, all := "rows", len(real[0].Values)
+	if subjects := real[0].Subjects; subjects != nil {
+		people, all = "subjects", subjects.Count
+	}
 	switch n := countMeeting(real, limits); {
 	case n == 0:
 		return []string{fmt.Sprintf("no real row meets %s, so the output is an extrapolation", quoteAll(conditions))}, nil
 	case n < fewRealRows:
-		return []string{fmt.Sprintf("%s: met by only %d of %d real rows, so the output leans on other rows too", quoteAll(conditions), n, len(real[0].Values))}, nil
+		return []string{fmt.Sprintf("%s: met by only %d of %d real %s, so the output leans on other %[4]s too", quoteAll(conditions), n, all, people)}, nil
 	}
 	return nil, nil
 }
 
+// countMeeting returns how many people have a row within the limits.
 func countMeeting(columns []table.Column, limits []limit) int {
 	rows := random.Sequence(len(columns[0].Values))
 	for j, l := range limits {
@@ -43,7 +48,7 @@ func countMeeting(columns []table.Column, limits []limit) int {
 			rows = slices.DeleteFunc(rows, func(i int32) bool { return !l.allows(columns[j].Values[i]) })
 		}
 	}
-	return len(rows)
+	return columns[0].Subjects.Among(rows)
 }
 
 // limits implements Generator. If the declared rules are what stands in the way, its error says so.
@@ -94,7 +99,11 @@ func (d *Default) lessonGiven(conditions []string, whole *sampler) (lesson, erro
 	if err != nil {
 		return lesson{}, err
 	}
-	l := lesson{limits: limits, allowed: make([][]float64, len(limits)), peers: d.choosePeers(limits)}
+	return d.lessonWithin(limits, whole)
+}
+
+func (d *Default) lessonWithin(limits []limit, whole *sampler) (lesson, error) {
+	l := lesson{limits: limits, allowed: make([][]float64, len(limits)), peers: choosePeers(distancesOf(d.scales, limits))}
 	l.unseen = countMeeting(d.lawful.columns, limits) == 0
 	var ranges []int
 	for j, limit := range limits {
@@ -138,19 +147,24 @@ func freshWithin(s *conditional.Scale, l limit) (values []float64) {
 	return values
 }
 
-// choosePeers marks the training rows that stand for the conditions. If few meet
-// them, the nearest others join, so that the output does not hang on a handful of people.
-func (d *Default) choosePeers(limits []limit) []bool {
-	const enough, plenty = 100, 50_000
-	distance := make([]float64, len(d.scales[0].Values))
+// distancesOf returns how far each training row is from meeting the limits.
+func distancesOf(scales []*conditional.Scale, limits []limit) []float64 {
+	distance := make([]float64, len(scales[0].Values))
 	for j, l := range limits {
 		if len(l) > 0 {
-			gaps := distancesTo(d.scales[j], l)
-			for i, level := range d.scales[j].Ranked.Ranks {
+			gaps := distancesTo(scales[j], l)
+			for i, level := range scales[j].Ranked.Ranks {
 				distance[i] += gaps[level]
 			}
 		}
 	}
+	return distance
+}
+
+// choosePeers marks the people who stand for the conditions, by their distances. If few meet
+// them, the nearest others join, so that the output does not hang on a handful.
+func choosePeers(distance []float64) []bool {
+	const enough, plenty = 100, 50_000
 	rows := slices.DeleteFunc(random.Sequence(len(distance)), func(i int32) bool { return distance[i] > 0 })
 	if len(rows) < enough {
 		rows = random.Sequence(len(distance))

@@ -29,7 +29,7 @@ func TestConditionThatOnePersonMeetsDoesNotGiveThemAway(t *testing.T) {
 			t.Errorf("given %s, %.2f of rows have about the person's last cell", given, near)
 		}
 	}
-	if _, err := d.plan(t.Context(), Request{Given: []string{"c>390000"}}); err == nil || !strings.Contains(err.Error(), "too few rows") {
+	if _, err := d.source(t.Context(), Request{Given: []string{"c>390000"}}); err == nil || !strings.Contains(err.Error(), "too few rows") {
 		t.Errorf("a range that holds only the top salary gave %v", err)
 	}
 }

@@ -47,6 +47,16 @@ func (l limit) allows(v float64) bool {
 	return true
 }
 
+// meets reports whether a row is within the limits, which are by column.
+func meets(limits []limit, row []float64) bool {
+	for j, l := range limits {
+		if !l.allows(row[j]) {
+			return false
+		}
+	}
+	return true
+}
+
 // pinned returns the value that the column must equal, if there is one.
 func (l limit) pinned() (float64, bool) {
 	for _, c := range l {

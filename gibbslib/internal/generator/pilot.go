@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
@@ -13,9 +14,9 @@ import (
 // table. A column that has drifted is moved to the front, where it is drawn from
 // its own distribution and the others must follow it. If that is not enough, the
 // rules that bend it are given up.
-func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total int)) (err error) {
+func (d *Default) fitUntilTrue(ctx context.Context, first []int, progress func(done, total int)) (err error) {
 	const mostRepairs = 8
-	for l := (lesson{progress: progress}); ; l.progress = nil {
+	for l := (lesson{first: slices.Clip(first), progress: progress}); ; l.progress = nil {
 		if d.whole, err = d.newSampler(ctx, l); err != nil {
 			return err
 		}
@@ -30,7 +31,7 @@ func (d *Default) fitUntilTrue(ctx context.Context, progress func(done, total in
 		case k >= 0 && len(l.first) < mostRepairs:
 			l.first = append(l.first, drifts[k].column)
 		case d.giveUp(d.blame(drifts)):
-			l.first = nil
+			l.first = slices.Clip(first)
 		case err != nil:
 			return err
 		default:
@@ -92,13 +93,28 @@ func (d *Default) check(ctx context.Context) ([]drift, error) {
 
 // pilot calibrates the guard, and returns rows as a user would get them.
 func (d *Default) pilot(ctx context.Context) (*sweep.Chains, error) {
-	p, c := d.planOf(d.whole, Request{Seed: ^d.seed}), &sweep.Chains{}
+	p, c := d.pilotPlan(), &sweep.Chains{}
 	active := p.seed(c, 0, d.pilotRows())
 	if err := sweep.Run(ctx, c, active, p.sweeps...); err != nil {
 		return nil, err
 	}
 	d.guard.calibrate(c)
 	return c, p.finish(ctx, c, active)
+}
+
+// pilotPlan starts each chain in the context of a random training row, if the table has contexts.
+func (d *Default) pilotPlan() *plan {
+	p, t := d.planOf(d.whole, Request{Seed: ^d.seed}), d.whole.table
+	if !slices.ContainsFunc(d.scales, (*conditional.Scale).Supplied) {
+		return p
+	}
+	p.sweeps = slices.Insert(p.sweeps, 0, sweep.Sweep{sweep.Each(func(c *sweep.Chains, i int32) {
+		row := c.Streams[i].Below(t.Rows())
+		for j, s := range d.scales {
+			c.Set(i, j, s.Values[row], s.Ranked.Ranks[row])
+		}
+	})})
+	return p
 }
 
 func (d *Default) pilotRows() int {

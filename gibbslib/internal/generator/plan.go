@@ -8,7 +8,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
-// A plan is a Request worked out against a generator.
+// A plan is the source whose rows are independent.
 type plan struct {
 	Request
 	rules          declared.Rules
@@ -41,11 +41,18 @@ func (p *plan) run(ctx context.Context, c *sweep.Chains, first int64, n int) err
 	return p.finish(ctx, c, active)
 }
 
-// rows returns the chains' values without the hidden columns, and spoils the chains.
-func (p *plan) rows(c *sweep.Chains) []float64 {
-	n := len(c.Streams)
-	for i := 1; i < n && p.visible < p.width; i++ {
+func (p *plan) batchAt(row int64) (first int64, rows int) {
+	const mostCells = 1 << 21
+	rows = min(p.batch, mostCells/p.width)
+	return row - row%int64(rows), rows
+}
+
+func (p *plan) draw(ctx context.Context, c *sweep.Chains, first int64, rows int) ([]float64, error) {
+	if err := p.run(ctx, c, first, rows); err != nil {
+		return nil, err
+	}
+	for i := 1; i < rows && p.visible < p.width; i++ { // the hidden columns drop out
 		copy(c.Values[i*p.visible:], c.Row(int32(i))[:p.visible])
 	}
-	return c.Values[:n*p.visible]
+	return c.Values[:rows*p.visible], nil
 }

@@ -11,6 +11,13 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
+// A source is a Request worked out against a generator: an endless sequence of rows, in batches that begin at fixed places.
+type source interface {
+	batchAt(row int64) (first int64, rows int)
+	// draw returns the first so many rows of a batch, one after another. They may lie in the chains' memory.
+	draw(ctx context.Context, c *sweep.Chains, first int64, rows int) ([]float64, error)
+}
+
 // Sample draws the given number of rows of a request, from row start on, in
 // constant memory. Each block goes to render, on any core, with an earlier
 // result to reuse. The results go to deliver one by one, in order.
@@ -18,30 +25,34 @@ func Sample[T any](ctx context.Context, g Generator, r Request, start, rows int6
 	if start < 0 || rows < 0 || rows > math.MaxInt64/2-start {
 		return fmt.Errorf("cannot make %d rows from row %d on: both must be from 0 to 2^62", rows, start)
 	}
-	p, err := g.plan(ctx, r)
+	s, err := g.source(ctx, r)
 	if err != nil || rows == 0 {
 		return err
 	}
 	type worker struct {
-		chains sweep.Chains
-		result T
+		first, end int64 // of the rows to draw
+		chains     sweep.Chains
+		result     T
 	}
 	workers := make([]worker, runtime.GOMAXPROCS(0))
-	const mostCells = 1 << 21 // in a batch
-	batch, end := int64(min(p.batch, mostCells/p.width)), start+rows
-	for wave := start - start%batch; wave < end; wave += batch * int64(len(workers)) {
-		busy := int(min(int64(len(workers)), (end-wave+batch-1)/batch))
+	for next, end := start, start+rows; next < end; {
+		busy := 0
+		for ; busy < len(workers) && next < end; busy++ {
+			first, n := s.batchAt(next)
+			next = min(first+int64(n), end)
+			workers[busy].first, workers[busy].end = first, next
+		}
 		err := parallel.Each(ctx, busy, func(k int) error {
-			w, first := &workers[k], wave+int64(k)*batch
-			n, skip := int(min(batch, end-first)), int(max(start-first, 0))
-			if err := p.run(ctx, &w.chains, first, n); err != nil {
-				return err
+			w := &workers[k]
+			n, skip := int(w.end-w.first), int(max(start-w.first, 0))
+			values, err := s.draw(ctx, &w.chains, w.first, n)
+			if err == nil {
+				w.result = render(w.result, table.Block{Values: values[skip*(len(values)/n):], Rows: n - skip, First: w.first + int64(skip), Seed: r.Seed})
 			}
-			w.result = render(w.result, table.Block{Values: p.rows(&w.chains)[skip*p.visible:], Rows: n - skip, First: first + int64(skip), Seed: r.Seed})
-			return nil
+			return err
 		})
 		for k := 0; k < busy && err == nil; k++ {
-			err = deliver(workers[k].result, min(wave+int64(k+1)*batch, end)-start)
+			err = deliver(workers[k].result, workers[k].end-start)
 		}
 		if err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/recode"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // A lesson says what a sampler is to learn. The zero value is the whole table.
@@ -72,7 +73,7 @@ func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
 func (d *Default) reaches(pinned []int) map[int][2]float64 {
 	reaches := map[int][2]float64{}
 	for j, s := range d.scales {
-		if s.Population != nil && !slices.Contains(pinned, j) {
+		if s.Population != nil && !s.Supplied() && !slices.Contains(pinned, j) {
 			low, high := s.Population.Reach(s.Ranked.Levels[s.First:])
 			reaches[j] = [2]float64{low, high}
 		}
@@ -88,6 +89,42 @@ func (s *sampler) earlierColumns(step *recode.Step) (columns []int) {
 	return columns
 }
 
+// contextOf lists the supplied columns that tell of a step's.
+func (s *sampler) contextOf(step *recode.Step) []int {
+	columns := []int{}
+	for j, own := range s.table.Scales {
+		if own.Informs(step.Column) {
+			columns = append(columns, j)
+		}
+	}
+	return columns
+}
+
+// firstAndLater parts each draw into one for subjects' first rows, and one for the rows
+// that have a past to go by. It does nothing if there is no column of positions.
+func (s *sampler) firstAndLater(draws []recode.Draw, position int) (parted []recode.Draw) {
+	if position < 0 {
+		return draws
+	}
+	for _, draw := range draws {
+		part := func(first bool) recode.Draw {
+			some := draw
+			some.Wanted = func(row []float64) bool {
+				return (row[position] == 0) == first && (draw.Wanted == nil || draw.Wanted(row))
+			}
+			some.Rows = slices.DeleteFunc(slices.Clone(draw.Rows), func(i int32) bool { return (s.table.Scales[position].Values[i] == 0) != first })
+			return some
+		}
+		first, later := part(true), part(false)
+		if subjects := s.table.Scales[position].Subjects; min(len(first.Rows), subjects.Among(later.Rows)) < population.Crowd {
+			parted = append(parted, draw)
+		} else {
+			parted = append(parted, first, later)
+		}
+	}
+	return parted
+}
+
 func (s *sampler) amongPeers(rows []int32) []int32 {
 	if s.peers == nil {
 		return rows
@@ -97,14 +134,18 @@ func (s *sampler) amongPeers(rows []int32) []int32 {
 
 // fit returns a conditional for each step: its draws, and then its decoding.
 func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, done *Work, progress func(done, total int)) (sweep.Sweep, []*forest.Forest, error) {
-	const mostDraws = 3 // in a step
+	mostDraws := 3 // in a step
+	position := slices.IndexFunc(s.table.Scales, func(own *conditional.Scale) bool { return own.Role == table.Position })
+	if position >= 0 {
+		mostDraws *= 2
+	}
 	steps := s.recoding.Steps
 	all, forests := make(sweep.Sweep, len(steps)), make([]*forest.Forest, mostDraws*len(steps))
 	err := eachReported(ctx, len(steps), progress, func(job int) error {
 		k := len(steps) - 1 - job // the last are the slowest, and should not be left to one core
 		step, parts := steps[k], sweep.Sweep{}
-		task := conditional.Task{Predictors: slices.DeleteFunc(append([]int{}, predictors(step)...), func(f int) bool { return !s.table.Scales[f].Varies() })}
-		for n, draw := range step.Draws {
+		task := conditional.Task{Predictors: slices.DeleteFunc(append(s.contextOf(step), predictors(step)...), func(f int) bool { return !s.table.Scales[f].Varies() })}
+		for n, draw := range s.firstAndLater(step.Draws, position) {
 			task.Column, task.Rows = draw.Column, s.amongPeers(draw.Rows)
 			task.Seed, task.Trees = random.Hash(s.seed, uint64(draw.Column), uint64(len(task.Predictors))), done.trees(mostDraws*k+n, len(forests))
 			part, grown, err := s.fitDraw(ctx, task, draw)
@@ -168,6 +209,11 @@ func (s *sampler) confine(draw recode.Draw, part sweep.Conditional) sweep.Condit
 	j := draw.Column
 	if j < len(s.limits) {
 		part = s.limits[j].restrict(s.table, j, part, s.allowed[j])
+	}
+	if draw.Again != nil {
+		const times = 8
+		again := sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return draw.Again(c.Row(i)) }, Conditional: part}
+		part = sweep.Sweep{part, sweep.Repeat{Where: again, Times: times}}
 	}
 	if draw.Wanted != nil {
 		part = sweep.Where{Wanted: func(c *sweep.Chains, i int32) bool { return draw.Wanted(c.Row(i)) }, Conditional: part}

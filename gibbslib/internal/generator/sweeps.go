@@ -82,7 +82,7 @@ func (d *Default) heldColumns(ctx context.Context, sweeps int) ([]int, error) {
 		return held.([]int), nil
 	}
 	for held := []int{}; ; {
-		p, pilot := d.planOf(d.whole, Request{Seed: ^d.seed}), &sweep.Chains{}
+		p, pilot := d.pilotPlan(), &sweep.Chains{}
 		if err := d.whole.addSweeps(ctx, p, sweeps, held); err != nil {
 			return nil, err
 		}

@@ -1,193 +1,91 @@
 package panel
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
-	"github.com/gibbs/gibbs/gibbslib/internal/lexicon"
-	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// beyondChance is how many repeats or falls chance would give, for their absence to count.
-// None then happens about once in 20,000 columns.
-const beyondChance = 10
+// A clock keeps a subject's times from running out before its rows do.
+type clock struct {
+	column  int     // or None
+	least   float64 // step from one row to the next
+	end     float64 // of the column's range
+	endings []int   // fixed columns that it never passes, such as the end of follow-up
+	offset  float64 // of dates, from UTC
 
-// timeWords name a time, the coarsest first. They settle only what the values leave open.
-var timeWords = []string{
-	"year", "yr", "quarter", "month", "week", "day", "date", "wave", "period", "visit", "round", "cycle",
-	"hour", "minute", "second", "time", "timestamp", "start", "age",
+	// The places of its cells in a row's context.
+	deadline, pace, weekday, hour int
 }
 
-// A timing is what speaks for a column as the clock.
-type timing struct {
-	column       int
-	dated        bool // it holds dates, and not just times of day
-	word         int  // its name's place among timeWords, or their number
-	rises, falls int  // from one of a subject's rows to the next, in the table's order
-	distinct     int
-}
-
-func (t timing) timely() bool { return t.dated || t.word < len(timeWords) }
-
-// sorted reports whether the table's order is the column's. One that is plainly a time may have a few late entries, or run backwards.
-func (t timing) sorted() bool {
-	moves := t.rises + t.falls
-	return moves >= beyondChance && (t.falls == 0 || t.timely() && 50*min(t.rises, t.falls) <= moves)
-}
-
-// putInOrder finds the clock, and sorts each subject's rows by it. Rows that tie keep the table's order.
-func (s *Shape) putInOrder(columns []table.Column) {
-	var timings []timing
-	var keys []int
-	for j := range columns {
-		if t, ok := s.timingOf(columns, j); ok {
-			timings = append(timings, t)
-		} else if s.IsNested(columns, j) {
-			keys = append(keys, j)
-		}
+func (r *Recoding) newClock() clock {
+	k := clock{column: r.Clock, least: math.Inf(1), weekday: None}
+	if r.Clock == None {
+		return k
 	}
-	slices.SortStableFunc(timings, func(a, b timing) int {
-		return cmp.Or(before(a.dated, b.dated), a.word-b.word, b.rises+b.falls-a.rises-a.falls, a.distinct-b.distinct)
-	})
-	clocks := s.clocksAmong(timings, columns)
-	if s.Clock = None; len(clocks) > 0 {
-		s.Clock, keys = clocks[0], slices.Concat(clocks, keys)
-	}
-	times := make([]float64, len(columns[0].Values))
-	for _, j := range slices.Backward(keys) {
-		for _, rows := range s.Rows {
-			latest := math.Inf(-1)
-			for _, i := range rows { // a row with no time stays behind the one before it
-				if v := columns[j].Values[i]; !math.IsNaN(v) {
-					latest = v
-				}
-				times[i] = latest
+	c := r.own[r.Clock]
+	_, k.end = spelling.Bounds(c.Values)
+	for _, rows := range r.Shape.Rows {
+		for n, i := range rows[1:] {
+			if step := table.Distance(c.Values[i], c.Values[rows[n]]); !(step >= k.least) {
+				k.least = step
 			}
-			slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(times[a], times[b]) })
-		}
-	}
-}
-
-func before(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
-// clocksAmong returns the columns to sort by, such as a year and then a month. The timings come the likeliest first.
-func (s *Shape) clocksAmong(timings []timing, columns []table.Column) (clocks []int) {
-	if k := slices.IndexFunc(timings, timing.sorted); k >= 0 {
-		if timings[k].falls > timings[k].rises {
-			for _, rows := range s.Rows {
-				slices.Reverse(rows)
-			}
-		}
-		return []int{timings[k].column}
-	}
-	for _, t := range timings {
-		if t.timely() {
-			clocks = append(clocks, t.column)
-			if repeats, _ := s.repeats(columns, clocks); 100*repeats <= len(columns[0].Values)-len(s.Rows) {
-				return clocks
+			if math.IsNaN(k.least) { // a row with no time takes none
+				k.least = 0
 			}
 		}
 	}
-	if len(timings) > 0 && timings[0].dated {
-		return clocks[:1]
+	k.least = min(k.least, math.MaxFloat32)
+	for j := range r.own {
+		if r.Fixed[j] && r.own[j].Kind == c.Kind && neverPasses(c.Values, r.own[j].Values) {
+			k.endings = append(k.endings, j)
+		}
 	}
-	if k := slices.IndexFunc(timings, func(t timing) bool { return s.neverRepeats(columns, t.column) }); k >= 0 {
-		return []int{timings[k].column}
+	figure := func(name string) int {
+		return r.add(table.Column{Name: name + " " + c.Name, Kind: table.Number}, table.Hint, r.Clock)
 	}
-	return nil
+	deadline := c
+	deadline.Name = "the latest " + c.Name
+	k.deadline, k.pace = r.add(deadline, table.Deadline, r.Clock), figure("the pace of")
+	if c.Kind == table.Date {
+		k.weekday, k.hour, k.offset = figure("the weekday of"), figure("the hour of"), float64(c.Look.Date.Offset)
+	}
+	return k
 }
 
-func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
-	const day = 86400
-	c := &columns[j]
-	if !c.Ordered() || s.Fixed[j] {
-		return t, false
-	}
-	t = timing{column: j, word: len(timeWords)}
-	words := lexicon.Split(c.Name)
-	if k := slices.IndexFunc(timeWords, func(word string) bool { return slices.Contains(words, word) || slices.Contains(words, word+"s") }); k >= 0 {
-		t.word = k
-	} else if c.Kind == table.Date {
-		t.word = slices.Index(timeWords, "time")
-	}
-	gaps, seen := 0, map[float64]bool{}
-	for _, rows := range s.Rows {
-		latest := math.NaN()
-		for _, i := range rows {
-			v := c.Values[i]
-			switch {
-			case math.IsNaN(v):
-				gaps++
-				continue
-			case v > latest:
-				t.rises++
-			case v < latest:
-				t.falls++
-			}
-			if latest = v; len(seen) < 1000 {
-				seen[v] = true
-			}
-			t.dated = t.dated || c.Kind == table.Date && math.Abs(v) > day
+// neverPasses reports whether times keep within their rows' ends, which they would not by their ranges alone.
+func neverPasses(times, ends []float64) bool {
+	passed := 0
+	for i, v := range times {
+		if v > ends[i] {
+			return false
+		}
+		if v > ends[(i+len(ends)/2)%len(ends)] {
+			passed++
 		}
 	}
-	if t.distinct = len(seen); t.dated {
-		t.word = gaps * len(timeWords) / (len(c.Values) + 1) // of two dates, the fuller
-	}
-	return t, 2*gaps < len(c.Values)
+	return passed >= beyondChance
 }
 
-// neverRepeats reports whether no subject has the same values twice in some columns,
-// though many would if the last column's were dealt out at random.
-func (s *Shape) neverRepeats(columns []table.Column, some ...int) bool {
-	repeats, pairs := s.repeats(columns, some)
-	if repeats > 0 {
-		return false
+// plan fills in the clock's cells of a row that follows a time, and has so many rows after it.
+func (k *clock) plan(row []float64, previous, left float64) {
+	const hour, day = 3600, 86400
+	if k.column == None {
+		return
 	}
-	counts, all, alike := map[float64]float64{}, 0.0, 0.0
-	for _, v := range columns[some[len(some)-1]].Values {
-		if !math.IsNaN(v) {
-			alike, all = alike+counts[v], all+1
-			counts[v]++
+	end := k.end
+	for _, j := range k.endings {
+		if row[j] < end {
+			end = row[j]
 		}
 	}
-	return pairs*alike >= beyondChance*max(all*(all-1)/2, 1)
+	row[k.deadline], row[k.pace] = table.Distance(end, float64(left*k.least)), (end-previous)/(left+1)
+	if local := previous + k.offset; k.weekday != None {
+		days := math.Floor(local / day)
+		row[k.weekday], row[k.hour] = days-7*math.Floor(days/7), (local-days*day)/hour
+	}
 }
 
-// repeats counts the rows whose values in some columns their subject has had before,
-// and the pairs of a subject's rows that agree in all but the last of them.
-func (s *Shape) repeats(columns []table.Column, some []int) (repeats int, pairs float64) {
-	var others, whole []uint64
-	for _, rows := range s.Rows {
-		others, whole = others[:0], whole[:0]
-		for _, i := range rows {
-			var head, hash uint64
-			sum := 0.0
-			for _, j := range some {
-				head, hash, sum = hash, rowhash.Add(hash, columns[j].Values[i]), sum+columns[j].Values[i]
-			}
-			if !math.IsNaN(sum) {
-				others, whole = append(others, head), append(whole, hash)
-			}
-		}
-		slices.Sort(whole)
-		repeats += len(whole) - len(slices.Compact(whole))
-		slices.Sort(others)
-		for n, run := 1, 0.0; n < len(others); n++ {
-			if run++; others[n] != others[n-1] {
-				run = 0
-			}
-			pairs += run
-		}
-	}
-	return repeats, pairs
-}
+// EndAt has new subjects' times end no later than this.
+func (r *Recoding) EndAt(end float64) { r.clock.end = end }

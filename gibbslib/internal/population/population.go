@@ -30,10 +30,12 @@ const (
 type Tally struct {
 	Levels []float64 // the distinct values, in rising order
 	Rows   []int32   // by level: how many rows hold it
-	People []int32   // the same, with a repeated record counted once
-	Known  []bool    // by level, or nil: it is known to mean just itself, as a key does
-	Round  func(float64) float64
-	Odd    []float64 // as for NewGrid
+	People []int32   // the same, with a person counted once
+	// Weights, if set, replaces People in the body, and may hold zeros.
+	Weights []int32
+	Known   []bool // by level, or nil: it is known to mean just itself, as a key does
+	Round   func(float64) float64
+	Odd     []float64 // as for NewGrid
 
 	Calendar *Calendar // nil for numbers
 }
@@ -71,10 +73,13 @@ func Fit(t Tally) *Population {
 		p.keepAsCodes(t)
 	}
 	var b body
+	if t.Weights == nil {
+		t.Weights = t.People
+	}
 	for level, exact := range p.Exact {
-		if exact == InBody {
-			b.add(p.toAxis(t.Levels[level]), t.People[level])
-		} else if v := t.Levels[level]; p.grid.Step > 0 && len(b.levels) > 0 && p.grid.Round(v) == v {
+		if exact == InBody && t.Weights[level] > 0 {
+			b.add(p.toAxis(t.Levels[level]), t.Weights[level])
+		} else if v := t.Levels[level]; exact != InBody && p.grid.Step > 0 && len(b.levels) > 0 && p.grid.Round(v) == v {
 			p.spikes, p.cuts = append(p.spikes, v), append(p.cuts, p.toAxis(v)-p.grid.Step/2)
 		}
 	}

@@ -33,7 +33,7 @@ var daily, weekly = cycle{rules.Hour, day, hour}, cycle{rules.Weekday, week, day
 func (y cycle) phase(c *table.Column, v float64) float64 {
 	const monday = 4 * day // the epoch was a Thursday
 	local := v + float64(c.Look.Date.Offset) - monday
-	return distance(local, math.Floor(local/y.period)*y.period)
+	return table.Distance(local, math.Floor(local/y.period)*y.period)
 }
 
 func (y cycle) slots() int { return int(y.period / y.slot) }

@@ -19,7 +19,7 @@ type choice struct {
 	cases    [][]solution // the equations that give it in some rows
 	results  []bool       // it is the result of an equation as that was found, and so not free for another
 	costs    []float64    // of numbers or dates as they stand, or NaN until that is needed
-	first    []int        // columns that get no formula
+	first    []int        // columns that get no formula, but of their context
 	sample   []int32
 
 	poorly   []*rules.Rule // the equations whose column cannot always balance them
@@ -31,7 +31,7 @@ func (s *Structure) newChoice(first []int, all []*rules.Rule) *choice {
 	c := &choice{Structure: s, first: first, formulas: make([]formula, n), cases: make([][]solution, n), results: make([]bool, n)}
 	c.sample, c.costs = random.Thin(random.Sequence(len(s.Columns[0].Values)), costRows), slices.Repeat([]float64{math.NaN()}, n)
 	for _, rule := range all {
-		if rule.Kind == rules.Equation && rule.Always() {
+		if rule.Kind == rules.Equation && rule.Always() && !rule.Past {
 			c.results[rule.Target] = true
 		}
 	}
@@ -55,6 +55,9 @@ func (s *Structure) choose(first []int) *choice {
 			}
 		}
 	}
+	for _, rule := range s.repeats {
+		c.assign(rule.Target, solution{rule, rule.Target})
+	}
 	c.offsets()
 	return c
 }
@@ -62,7 +65,7 @@ func (s *Structure) choose(first []int) *choice {
 // solveAll gives each equation a column. One that is left a poor column gets first pick in another try.
 func (s *Structure) solveAll(first []int) (best *choice) {
 	const tries = 4
-	equations := slices.DeleteFunc(slices.Clone(s.Rules), func(rule *rules.Rule) bool { return rule.Kind != rules.Equation })
+	equations := slices.DeleteFunc(slices.Clone(s.Rules), func(rule *rules.Rule) bool { return rule.Kind != rules.Equation || rule.Past })
 	for range tries {
 		c := s.newChoice(first, s.Rules)
 		for _, rule := range equations {
@@ -108,7 +111,7 @@ func (c *choice) solve(rule *rules.Rule) bool {
 		}
 		return c.costOf(j)
 	}
-	members := slices.DeleteFunc(rule.Columns(), func(j int) bool { return !rule.CanGive(j) })
+	members := slices.DeleteFunc(rule.Columns(), func(j int) bool { return !rule.CanGive(j) || c.Columns[j].Supplied() })
 	worths := map[int]float64{}
 	for _, j := range members {
 		worths[j] = worth(j)
@@ -194,10 +197,11 @@ func (c *choice) assign(j int, f formula) bool {
 
 // isFree reports whether column j has no formula, and f does not rest on it.
 func (c *choice) isFree(j int, f formula) bool {
-	if c.formulas[j] != nil || slices.Contains(c.first, j) {
+	rests := slices.Clone(f.sources())
+	drawn := slices.ContainsFunc(rests, func(source int) bool { return !c.Columns[source].Supplied() })
+	if c.formulas[j] != nil || c.Columns[j].Supplied() || drawn && slices.Contains(c.first, j) {
 		return false
 	}
-	rests := slices.Clone(f.sources())
 	for k := 0; k < len(rests); k++ {
 		if rests[k] == j {
 			return false

@@ -37,8 +37,14 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 	e.Columns, e.placed, e.periods = slices.Clone(s.Columns), make([]bool, len(s.Columns)), map[int]float64{}
 	for j := range s.Columns {
 		e.fineness, e.gapGroup = append(e.fineness, len(s.ranked[j].Levels)), append(e.gapGroup, j)
+		e.placed[j] = s.Columns[j].Supplied()
 	}
 	e.hoistHubs()
+	for _, c := range s.Columns {
+		if c.Role == table.Deadline { // the time goes first, as the rest depends on how much has passed
+			e.fineness[c.Of] = 0
+		}
+	}
 	for _, rule := range s.Rules {
 		for _, j := range rule.Sources {
 			if rule.Kind == rules.Together {
@@ -47,7 +53,7 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 		}
 	}
 	for j := range s.Columns {
-		if e.formulas[j] == nil && e.cases[j] == nil && !slices.Contains(pinned, j) {
+		if !e.placed[j] && e.formulas[j] == nil && e.cases[j] == nil && !slices.Contains(pinned, j) {
 			e.splitDate(j)
 		}
 	}
@@ -89,7 +95,7 @@ func (e *encoder) hoistHubs() {
 // hide adds a hidden column, which is rounded only to its own grid. A part of a
 // date is a date too, so that its endings are those of clocks and calendars.
 func (e *encoder) hide(of int, values []float64) int {
-	c := table.Column{Name: e.Columns[of].Name, Kind: table.Number, Values: values}
+	c := table.Column{Name: e.Columns[of].Name, Kind: table.Number, Values: values, Subjects: e.Columns[of].Subjects}
 	if whole := &e.Columns[of]; whole.Kind == table.Date {
 		c.Kind, c.Look.Date.Offset = table.Date, whole.Look.Date.Offset
 	}
@@ -149,9 +155,7 @@ func (e *encoder) addStep(j int) {
 	s := &Step{Column: j, Sources: sourcesOf(e.formulas[j], e.cases[j]), formula: e.formulas[j], cases: e.cases[j], leader: none, remainder: none, side: none}
 	s.binding = e.structure.bind(j, func(f int) bool { return e.placed[f] })
 	s.period, s.budgets = e.periods[j], slices.DeleteFunc(s.budgets, func(b budget) bool { return e.overreaches(j, b) })
-	if k := slices.IndexFunc(e.Steps, func(earlier *Step) bool { return e.gapGroup[earlier.Column] == e.gapGroup[j] }); k >= 0 && slices.ContainsFunc(e.Columns[j].Values, math.IsNaN) {
-		s.leader = e.Steps[k].Column
-	}
+	s.leader = e.leaderOf(j)
 	loosely := slices.ContainsFunc(s.orders, func(rule *rules.Rule) bool { return !rule.Always() })
 	if len(s.cases) > 0 || s.formula == nil && len(s.orders)+len(s.budgets) > 0 || loosely && !s.formula.exact() {
 		e.addSide(s)
@@ -171,8 +175,29 @@ func (e *encoder) addStep(j int) {
 	if s.formula != nil || s.side != none || s.leader != none {
 		own = e.draw(j, open(false), s.reads())
 	}
+	if slices.ContainsFunc(s.cases, func(c solution) bool { return c.Past }) {
+		own.Again = func(row []float64) bool {
+			return slices.ContainsFunc(s.cases, func(c solution) bool { return c.Past && row[c.Sources[0]] == row[j] })
+		}
+	}
 	s.Draws = append(s.Draws, own)
 	e.Steps, e.placed[j] = append(e.Steps, s), true
+}
+
+// leaderOf returns the first known column that column j is missing together with, or none.
+func (e *encoder) leaderOf(j int) int {
+	if !slices.ContainsFunc(e.Columns[j].Values, math.IsNaN) {
+		return none
+	}
+	for f := range e.structure.Columns {
+		if e.Columns[f].Supplied() && e.gapGroup[f] == e.gapGroup[j] {
+			return f
+		}
+	}
+	if k := slices.IndexFunc(e.Steps, func(earlier *Step) bool { return e.gapGroup[earlier.Column] == e.gapGroup[j] }); k >= 0 {
+		return e.Steps[k].Column
+	}
+	return none
 }
 
 // overreaches reports whether a budget would cramp column j in the rows that lack a later cell. The

@@ -52,7 +52,7 @@ func (s solution) exact() bool              { return true }
 func (s solution) remainder(row []float64, v float64) float64 {
 	loose := s.Rounding == rules.Loose || s.column != s.Target && (s.Rounding != rules.Exact || s.Part != rules.Whole)
 	if loose && s.Balances(row) {
-		return distance(v, s.at(row))
+		return table.Distance(v, s.at(row))
 	}
 	return nothing(v)
 }
@@ -66,7 +66,7 @@ type offset []int
 func (o offset) sources() []int { return o }
 func (o offset) exact() bool    { return false }
 
-func (o offset) remainder(row []float64, v float64) float64 { return distance(v, o.at(row)) }
+func (o offset) remainder(row []float64, v float64) float64 { return table.Distance(v, o.at(row)) }
 
 func (o offset) at(row []float64) (sum float64) {
 	for _, f := range o {
@@ -83,11 +83,15 @@ type lookup struct {
 	covered       float64   // the share of rows whose key it lists
 }
 
-// newLookup lists the keys whose target at least `fewest` rows share, since it
+// newLookup lists the keys whose target at least `fewest` people share, since it
 // hands targets out exactly as they are.
 func newLookup(rule *rules.Rule, columns []table.Column, fewest int) *lookup {
 	l := &lookup{Rule: rule, source: &columns[rule.Sources[0]]}
-	targetOf, rows, all := map[float64]float64{}, map[float64]int{}, 0
+	type holding struct {
+		subject int32
+		target  float64
+	}
+	targetOf, rows, all, held := map[float64]float64{}, map[float64]int{}, 0, map[holding]bool{}
 	row := make([]float64, len(columns))
 	for i, target := range columns[rule.Target].Values {
 		for _, f := range rule.Sources {
@@ -95,6 +99,12 @@ func newLookup(rule *rules.Rule, columns []table.Column, fewest int) *lookup {
 		}
 		if key := l.key(row); !math.IsNaN(key + target) {
 			targetOf[key] = target
+			if subjects := l.source.Subjects; subjects != nil {
+				if held[holding{subjects.Of[i], target}] {
+					continue
+				}
+				held[holding{subjects.Of[i], target}] = true
+			}
 			rows[target]++
 			all++
 		}

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // leastSaving is the nats a row that an offset must save, which makes the
@@ -20,14 +23,20 @@ func (c *choice) offsets() {
 	}
 	var pairs []pair
 	for j, target := range c.Columns {
-		if !c.Columns[j].Ordered() || c.formulas[j] != nil || c.Keyed(j) || c.costOf(j) < leastSaving {
+		if !target.Ordered() || target.Supplied() || c.formulas[j] != nil || c.Keyed(j) || c.costOf(j) < leastSaving || c.stepOn(j) {
 			continue
 		}
 		for f, source := range c.Columns {
-			if f == j || source.Kind != target.Kind || !c.stayClose(target.Values, source.Values) {
+			if f == j || source.Kind != target.Kind || source.Role > table.Previous || !c.stayClose(target.Values, source.Values) {
 				continue
 			}
-			cost, share := c.cost(j, func(i int32) float64 { return distance(target.Values[i], source.Values[i]) })
+			repeats := slices.ContainsFunc(c.cases[j], func(s solution) bool { return s.Past && s.Sources[0] == f })
+			cost, share := c.cost(j, func(i int32) float64 {
+				if repeats && target.Values[i] == source.Values[i] {
+					return math.NaN() // the case gives it
+				}
+				return table.Distance(target.Values[i], source.Values[i])
+			})
 			if saving := c.costOf(j) - cost; saving >= leastSaving {
 				pairs = append(pairs, pair{j, f, saving * share})
 			}
@@ -37,6 +46,17 @@ func (c *choice) offsets() {
 	for _, p := range pairs {
 		c.assign(p.target, offset{p.source})
 	}
+}
+
+// stepOn gives a column that only ever moves one way, as time does, as a step from its earlier value.
+// A few distinct values are better drawn as they are.
+func (c *choice) stepOn(j int) bool {
+	const few = 20
+	k := slices.IndexFunc(c.orders[j], func(rule *rules.Rule) bool { return rule.Past && rule.Always() })
+	if k < 0 || len(c.levels(j)) <= few {
+		return false
+	}
+	return c.assign(j, offset(slices.DeleteFunc(c.orders[j][k].Columns(), func(f int) bool { return f == j })))
 }
 
 // stayClose is a quick test that spares most pairs a cost. From row to row, the
@@ -87,18 +107,4 @@ func (c *choice) cost(j int, value func(row int32) float64) (nats, share float64
 		nats -= float64(to-from) * math.Log(chance/float64(n))
 	}
 	return nats / float64(n), float64(n) / float64(len(c.sample))
-}
-
-// distance returns a - b without the noise of floating point, so that equal
-// distances compare equal.
-func distance(a, b float64) float64 {
-	size := max(math.Abs(a), math.Abs(b))
-	if !(size > 1e-200 && size < 1e200) {
-		return a - b
-	}
-	digits := 13 - int(math.Log10(size))
-	if digits < 0 {
-		return a - b
-	}
-	return math.Round((a-b)*math.Pow10(digits)) / math.Pow10(digits)
 }

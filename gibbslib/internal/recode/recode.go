@@ -61,6 +61,8 @@ type Draw struct {
 	Column int
 	// Wanted reports whether a row needs the cell. It is nil if all do.
 	Wanted func(row []float64) bool
+	// Again reports whether the cell came out as a side has ruled out. It is nil if none does.
+	Again func(row []float64) bool
 	// Rows are the training rows that would have needed it, and so the ones to learn from.
 	Rows []int32
 }

@@ -48,7 +48,7 @@ func (s *Step) given(row []float64) (float64, bool) {
 	case side >= firstCase:
 		c := s.cases[side-firstCase]
 		v := c.at(row)
-		if c.Binds(row) || c.Mostly() {
+		if c.Binds(row) || c.Mostly() && !c.Past || !s.Columns[s.Column].Ordered() {
 			return v, finite(v)
 		}
 		low, high := s.window(row, inside)

@@ -23,6 +23,7 @@ type Structure struct {
 	equations [][]*rules.Rule
 	apart     [][]*rules.Rule
 	lookups   [][]*lookup
+	repeats   []*rules.Rule // by which a cell stays as it was. They bind no other column
 }
 
 // NewStructure prepares to keep rules that hold in the columns, which ranked
@@ -37,7 +38,7 @@ func NewStructure(columns []table.Column, ranked []forest.Column, found []*rules
 	}
 	for j := range columns {
 		levels := s.levels(j)
-		if s.Columns[j].Ordered() && len(levels) > 0 {
+		if s.Columns[j].Ordered() && len(levels) > 0 && columns[j].Role < table.Level {
 			s.grids[j] = population.NewGrid(levels, columns[j].Round, columns[j].Odd...)
 		}
 		s.patterns[j] = sync.OnceValue(func() *pattern { return newPattern(&columns[j], levels) })
@@ -48,6 +49,10 @@ func NewStructure(columns []table.Column, ranked []forest.Column, found []*rules
 		var l *lookup
 		switch rule.Kind {
 		case rules.Equation:
+			if rule.Past {
+				s.Rules, s.repeats = append(s.Rules, rule), append(s.repeats, rule)
+				continue
+			}
 			if !trial.solve(rule) {
 				continue
 			}
@@ -103,7 +108,7 @@ func (s *Structure) Within(ranges map[int][2]float64) *Structure {
 // Without returns the structure less some of its rules, which may not be lookups.
 func (s *Structure) Without(dropped func(*rules.Rule) bool) *Structure {
 	less := *s
-	less.Rules = slices.DeleteFunc(slices.Clone(s.Rules), dropped)
+	less.Rules, less.repeats = slices.DeleteFunc(slices.Clone(s.Rules), dropped), slices.DeleteFunc(slices.Clone(s.repeats), dropped)
 	for _, byColumn := range []*[][]*rules.Rule{&less.orders, &less.equations, &less.apart} {
 		*byColumn = slices.Clone(*byColumn)
 		for j, some := range *byColumn {
@@ -127,6 +132,11 @@ func (s *Structure) Keyed(j int) bool {
 		})
 }
 
+// Equates reports whether an equation with other drawn columns always binds column j.
+func (s *Structure) Equates(j int) bool {
+	return slices.ContainsFunc(s.equations[j], (*rules.Rule).Always)
+}
+
 // Derived reports whether column j is the result of an equation or a lookup.
 // Of two columns that look each other up, only the later is.
 func (s *Structure) Derived(j int) bool {
@@ -144,7 +154,7 @@ func (s *Structure) Holds(row []float64) bool {
 		if !s.keeps(row, j, func(rule *rules.Rule) bool { return rule.Target == j }, rules.NeverByGaps) {
 			return false
 		}
-		if low, high := s.grids[j].Range(); len(s.equations[j]) > 0 && (v < low || v > high) && !slices.Contains(s.Columns[j].Odd, v) {
+		if low, high := s.grids[j].Range(); len(s.equations[j]) > 0 && !s.Columns[j].Supplied() && (v < low || v > high) && !slices.Contains(s.Columns[j].Odd, v) {
 			return false
 		}
 	}

@@ -82,7 +82,7 @@ func (f *finder) allApart(ctx context.Context, known []*Rule) ([]*Rule, error) {
 	found := make([][]*Rule, len(sortings))
 	err := parallel.Each(ctx, len(sortings), func(n int) error {
 		for _, b := range sortings[n+1:] {
-			if a := sortings[n]; !tied[[2]int{a.Column, b.Column}] {
+			if a := sortings[n]; !tied[[2]int{a.Column, b.Column}] && f.mayBeApart(a.Column, b.Column) {
 				if r := f.apart(a, b, false); r != nil {
 					found[n] = append(found[n], r)
 				}
@@ -91,6 +91,11 @@ func (f *finder) allApart(ctx context.Context, known []*Rule) ([]*Rule, error) {
 		return nil
 	})
 	return slices.Concat(found...), err
+}
+
+// mayBeApart takes two columns in the table's order, in which context comes last.
+func (f *finder) mayBeApart(a, b int) bool {
+	return !f.allSupplied(a, b) && (!f.isPrevious(b) || f.isPast(b, a))
 }
 
 // apart returns the rule that some classes never meet, or nil.
@@ -114,8 +119,21 @@ func (f *finder) apart(a, b *sorting, closed bool) *Rule {
 	if unseen == 0 {
 		return nil
 	}
-	rows := float64(len(a.rows))
-	expected := func(cell int) float64 { return a.counts[cell/int(width)] * b.counts[cell%int(width)] / rows }
+	if subjects := f.columns[0].Subjects; subjects != nil {
+		counts = subjects.People(len(f.place), len(counts), func(i int) int {
+			if n := f.place[i]; f.rows[n] == i {
+				return int(a.rows[n]*width + b.rows[n])
+			}
+			return -1
+		})
+	}
+	rows, inA, inB := 0.0, make([]float64, a.Count()), make([]float64, b.Count())
+	for cell, count := range counts {
+		rows += float64(count)
+		inA[cell/int(width)] += float64(count)
+		inB[cell%int(width)] += float64(count)
+	}
+	expected := func(cell int) float64 { return inA[cell/int(width)] * inB[cell%int(width)] / rows }
 	var once, missed float64
 	fringe := false                                                       // some pair is far rarer than chance would have it
 	valued := [2][]bool{make([]bool, a.Count()), make([]bool, b.Count())} // by class: it has met a value of the other column

@@ -44,6 +44,7 @@ type finder struct {
 func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) ([]*Rule, error) {
 	f := newFinder(columns, ranked)
 	equations, err := f.equations(ctx)
+	equations = slices.DeleteFunc(equations, f.isIdle)
 	pairs := make([][]*Rule, len(f.varied))
 	pairErr := parallel.Each(ctx, len(pairs), func(n int) error {
 		pairs[n] = f.rulesFrom(f.varied[n])
@@ -51,11 +52,11 @@ func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) (
 	})
 	found := slices.Concat(pairs...)
 	equations = slices.DeleteFunc(equations, func(r *Rule) bool { return f.lookedUp(r, found) })
-	found = slices.Concat(equations, found, f.sharedGaps())
+	found = slices.Concat(equations, found, slices.DeleteFunc(f.sharedGaps(), f.isIdle))
 	twoKeys, keyErr := f.lookupsByTwo(ctx, found)
 	found = append(found, twoKeys...)
 	apart, apartErr := f.allApart(ctx, found)
-	return append(found, apart...), cmp.Or(err, pairErr, keyErr, apartErr)
+	return f.withPast(append(found, apart...)), cmp.Or(err, pairErr, keyErr, apartErr)
 }
 
 func newFinder(columns []table.Column, ranked []forest.Column) *finder {
@@ -64,13 +65,16 @@ func newFinder(columns []table.Column, ranked []forest.Column) *finder {
 	f.limit, f.effort = math.Log(falseAlarms/float64(n*n)), 100_000+2*n*len(columns[0].Values)
 	_ = parallel.Each(context.Background(), n, func(j int) error { // no job fails
 		f.classes[j], f.scales[j].Column = NewClasses(j, &columns[j], ranked[j]), &columns[j]
-		if levels := f.present(j); columns[j].Ordered() && len(levels) > 1 {
+		if levels := f.present(j); columns[j].Ordered() && len(levels) > 1 && columns[j].Role <= table.Previous {
 			f.scales[j] = newScale(&columns[j], levels)
 			f.scales[j].gappy = len(levels) < len(ranked[j].Levels)
 		}
 		return nil
 	})
 	for j, c := range columns {
+		if c.Role > table.Previous {
+			continue
+		}
 		if c.Kind != table.Identifier && len(ranked[j].Levels) > 1 {
 			f.varied = append(f.varied, j)
 		}
@@ -126,7 +130,7 @@ func (f *finder) rulesFrom(source int) (found []*Rule) {
 	}
 	seen := make([]int32, len(keys[Whole].Levels))
 	for _, target := range f.varied {
-		if target == source || len(f.present(target)) < 2 {
+		if target == source || len(f.present(target)) < 2 || f.allSupplied(source, target) {
 			continue
 		}
 		// A piece of a date goes first, as it covers dates that were never seen.
@@ -141,10 +145,10 @@ func (f *finder) rulesFrom(source int) (found []*Rule) {
 		if rule == nil && part >= 0 {
 			rule = &Rule{Kind: Lookup, Target: target, Sources: []int{source}, Part: Part(part)}
 		}
-		if rule == nil {
+		if rule == nil || f.isIdle(rule) {
 			rule = f.order(source, target)
 		}
-		if rule != nil {
+		if rule != nil && !f.isIdle(rule) {
 			found = append(found, rule)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // sharedGaps finds columns that are missing in just the same rows. Trees see
@@ -15,7 +16,7 @@ func (f *finder) sharedGaps() (found []*Rule) {
 	patterns, gaps := make([]uint64, len(f.columns)), make([]int, len(f.columns))
 	for j, c := range f.columns {
 		for _, i := range f.rows {
-			if math.IsNaN(c.Values[i]) {
+			if c.Role < table.Previous && math.IsNaN(c.Values[i]) {
 				patterns[j] = rowhash.Add(patterns[j], float64(i))
 				gaps[j]++
 			}

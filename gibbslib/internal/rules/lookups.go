@@ -29,11 +29,11 @@ func (f *finder) picksOutRecords(source int, key forest.Column) bool {
 	if 2*len(key.Levels) > len(f.rows) || len(key.Levels) > MaxCodes && 2*len(key.Levels) > f.distinct {
 		return true
 	}
-	counts := make([]int32, len(key.Levels))
-	for _, i := range f.rows {
+	counts, rows := make([]int32, len(key.Levels)), f.onceEach(key.Ranks)
+	for _, i := range rows {
 		counts[key.Ranks[i]]++
 	}
-	return 10*len(slices.DeleteFunc(counts, func(count int32) bool { return count != 1 })) > len(f.rows)
+	return 10*len(slices.DeleteFunc(counts, func(count int32) bool { return count != 1 })) > len(rows)
 }
 
 func lacks(c forest.Column, i int) bool { return c.Ranks[i] == 0 && math.IsNaN(c.Levels[0]) }
@@ -49,7 +49,7 @@ func (f *finder) determines(from, to forest.Column, seen []int32) bool {
 			*known = to.Ranks[i] + 1
 		}
 	}
-	return logChanceOfLookup(from, to, f.rows, f.limit) <= f.limit
+	return logChanceOfLookup(from, to, f.onceEach(from.Ranks), f.limit) <= f.limit
 }
 
 // logChanceOfLookup is that of a key determining a target among some rows, or any figure below the limit.
@@ -79,7 +79,7 @@ func logChanceOfLookup(from, to forest.Column, rows []int, limit float64) (logCh
 // lookedUp reports whether one of an equation's columns, a date or a short scale, gives all its others by lookups.
 func (f *finder) lookedUp(equation *Rule, found []*Rule) bool {
 	return slices.ContainsFunc(equation.Columns(), func(source int) bool {
-		return !slices.ContainsFunc(equation.Columns(), func(target int) bool {
+		return !f.columns[source].Supplied() && !slices.ContainsFunc(equation.Columns(), func(target int) bool {
 			return target != source && !slices.ContainsFunc(found, func(r *Rule) bool {
 				return r.Kind == Lookup && r.Target == target && r.Sources[0] == source && (r.Part != Whole || !f.scales[source].fine)
 			})
@@ -98,14 +98,14 @@ type key struct {
 // Each comes with the rule that only the pairs of keys that were seen may meet.
 func (f *finder) lookupsByTwo(ctx context.Context, known []*Rule) (found []*Rule, err error) {
 	targets := slices.DeleteFunc(slices.Clone(f.varied), func(j int) bool {
-		return len(f.present(j)) < 2 || 3*len(f.present(j)) > len(f.rows) || slices.ContainsFunc(known, func(r *Rule) bool {
+		return f.columns[j].Supplied() || len(f.present(j)) < 2 || 3*len(f.present(j)) > len(f.rows) || slices.ContainsFunc(known, func(r *Rule) bool {
 			return r.Kind == Lookup && r.Target == j || r.Kind == Equation && r.Always() && slices.Contains(r.Columns(), j)
 		})
 	})
 	var keys []key
 	for _, j := range slices.Backward(f.varied) {
 		for part, k := range f.keysOf(j) {
-			if len(f.present(j)) > 1 && len(k.Levels) > 1 && (len(k.Levels) <= MaxCodes || f.columns[j].Kind == table.Category) {
+			if !f.isPrevious(j) && len(f.present(j)) > 1 && len(k.Levels) > 1 && (len(k.Levels) <= MaxCodes || f.columns[j].Kind == table.Category) {
 				keys = append(keys, key{k, j, Part(part)})
 			}
 		}
@@ -136,7 +136,7 @@ func (f *finder) lookupsByTwo(ctx context.Context, known []*Rule) (found []*Rule
 		}
 		if !settled[r.Target] && !slices.ContainsFunc(found, undoes) {
 			found, settled[r.Target] = append(found, r), true
-			if apart := f.apart(f.sortRows(r.Sources[0], r.Part), f.sortRows(r.Sources[1], Whole), true); apart != nil {
+			if apart := f.apart(f.sortRows(r.Sources[0], r.Part), f.sortRows(r.Sources[1], Whole), true); apart != nil && !f.isIdle(apart) {
 				found = append(found, apart)
 			}
 		}

@@ -21,7 +21,7 @@ func (f *finder) order(source, target int) *Rule {
 		floor = max(step, 1e-3) - day
 	}
 	low, high := f.columns[source].Values, f.columns[target].Values
-	rule := &Rule{Kind: Order, Target: target, Sources: []int{source}, Least: math.Inf(1), Most: math.Inf(-1)}
+	rule := &Rule{Kind: Order, Target: target, Sources: []int{source}, Least: math.Inf(1), Most: math.Inf(-1), Past: f.isPast(source, target) || f.isPast(target, source)}
 	var rows, untied, broken float64
 	for _, i := range f.rows {
 		switch gap := high[i] - low[i]; {
@@ -67,7 +67,7 @@ func (f *finder) order(source, target int) *Rule {
 	if !beyondChance(0, math.Inf(1)) && (!small || !beyondChance(2, rule.Most)) {
 		return nil
 	}
-	rule.Telling = kind == table.Date || small || f.runsAlong(rule, known)
+	rule.Telling = kind == table.Date || rule.Past || small || f.runsAlong(rule, known)
 	if broken > 0 && (!rule.Telling || !f.isEdge(rule, known)) {
 		return nil
 	}

@@ -30,6 +30,9 @@ type Rule struct {
 	Broken float64
 	Strays int
 
+	// Past is set if the rule ties a column to its own earlier value alone. An Equation then says that it stays the same.
+	Past bool
+
 	Least, Most float64 // of an Order
 	Telling     bool    // rows lie close to it all along, so it is no accident of two scales
 

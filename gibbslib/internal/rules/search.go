@@ -16,7 +16,7 @@ func (f *finder) equations(ctx context.Context) ([]*Rule, error) {
 		mostGroups, fewestLevels        = 24, 8
 		mostly                          = 0.7
 	)
-	targets := slices.DeleteFunc(slices.Clone(f.numbers), func(j int) bool { return len(f.present(j)) < fewestLevels })
+	targets := slices.DeleteFunc(slices.Clone(f.numbers), func(j int) bool { return len(f.present(j)) < fewestLevels || f.isPrevious(j) })
 	long, err := f.eliminate(ctx, false)
 	if err == nil && slices.ContainsFunc(f.numbers, func(j int) bool { return f.scales[j].gappy }) {
 		var withBlanks []draft

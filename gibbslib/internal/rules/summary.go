@@ -21,6 +21,7 @@ func Summarise(all []*Rule, columns []table.Column) (lines []string) {
 			apart = join(apart, r.Columns())
 		case r.Kind == Order && r.Telling && !follows(r, all):
 			orders, ordered = append(orders, r), join(ordered, r.Columns())
+		case r.Kind == Equation && r.Past && r.When == nil && !r.Always():
 		case r.Kind == Equation && (r.Broken < 0.9 || r.When != nil), r.Kind == Together:
 			lines = append(lines, r.Describe(columns))
 		}

@@ -93,7 +93,7 @@ type Chains struct {
 	Levels  []int32
 	Streams []random.Stream
 
-	Leaves, Uses []int32 // scratch memory for conditionals
+	Leaves, Uses []int32 // scratch memory for conditionals; Uses is all 0 between draws
 }
 
 // Resize makes room for a number of chains, whose state is then arbitrary.

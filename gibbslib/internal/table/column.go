@@ -35,6 +35,7 @@ type Column struct {
 	Note   string // what was done to the column, in plain words; may be empty
 
 	Subjects *Subjects // nil if each row is its own
+	Context
 
 	Look    spelling.Look
 	StandIn StandIn

@@ -1,0 +1,122 @@
+package panel
+
+import (
+	"math"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// A memory sums up one column of a subject's earlier rows in a few cells of the next. Its
+// fields are the places of those cells, or None for the ones that the column has no use for.
+//
+// The mean so far is all that earlier rows say of a subject's own level, so no level has to be
+// drawn beforehand, and a history of any length takes the same room.
+type memory struct {
+	column int
+
+	previous, former int // the latest value, and the one that it replaced
+	level, offLevel  int // the mean so far, and how far the latest lies from it
+	step, unrest     int // the latest change, and the mean size of all: for labels, their share
+	filled, blank    int // the share of rows with a value, and whether the latest lacked one
+}
+
+// remember adds the columns of a memory of column j.
+func (r *Recoding) remember(j int) memory {
+	c := r.Rows[j]
+	m := memory{j, None, None, None, None, None, None, None, None}
+	figure := func(name string, role table.Role) int {
+		return r.add(table.Column{Name: name + " " + c.Name, Kind: table.Number}, role, j)
+	}
+	like := func(name string, role table.Role) int {
+		alike := c
+		alike.Name = name + " " + c.Name
+		return r.add(alike, role, j)
+	}
+	m.previous = like("the previous", table.Previous)
+	twoValued := hasAtMost(c.Values, 2)
+	switch {
+	case twoValued:
+		m.level, m.unrest = figure("the level of", table.Level), figure("the unrest of", table.Hint)
+	case c.Ordered():
+		m.step, m.unrest = figure("the step of", table.Hint), figure("the unrest of", table.Hint)
+		if j != r.clock.column {
+			m.level, m.offLevel = figure("the level of", table.Level), figure("the excess of", table.Hint)
+		}
+	default:
+		m.former, m.unrest = like("the former", table.Former), figure("the unrest of", table.Hint)
+	}
+	if hasGaps(c.Values) {
+		m.filled, m.blank = figure("the filling of", table.Hint), figure("the gap in", table.Hint)
+	}
+	return m
+}
+
+// note takes in the row's own cell, which so many rows came before.
+func (m *memory) note(row []float64, position float64) {
+	set := func(j int, v float64) {
+		if j != None {
+			row[j] = v
+		}
+	}
+	// blend makes v the nth value in a running mean.
+	blend := func(j int, v, n float64) {
+		if j != None && n > 1 {
+			row[j] += (v - row[j]) / n
+		} else {
+			set(j, v)
+		}
+	}
+	v, previous, values := row[m.column], row[m.previous], position+1
+	if m.filled != None {
+		row[m.blank] = indicator(math.IsNaN(v))
+		blend(m.filled, 1-row[m.blank], position+1)
+		values = math.Round(row[m.filled] * values)
+	}
+	if math.IsNaN(v) {
+		return
+	}
+	row[m.previous] = v
+	if blend(m.level, v, values); m.offLevel != None {
+		row[m.offLevel] = table.Distance(v, row[m.level])
+	}
+	if math.IsNaN(previous) {
+		return
+	}
+	if m.step != None {
+		row[m.step] = table.Distance(v, previous)
+		blend(m.unrest, math.Abs(row[m.step]), values-1)
+		return
+	}
+	if blend(m.unrest, indicator(v != previous), values-1); v != previous {
+		set(m.former, previous)
+	}
+}
+
+func indicator(so bool) float64 {
+	if so {
+		return 1
+	}
+	return 0
+}
+
+func hasGaps(values []float64) bool {
+	for _, v := range values {
+		if math.IsNaN(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasAtMost reports whether there are no more than n distinct values, gaps aside.
+func hasAtMost(values []float64, n int) bool {
+	seen := map[float64]bool{}
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			if seen[v] = true; len(seen) > n {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,193 @@
+package panel
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/lexicon"
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// beyondChance is how many repeats or falls chance would give, for their absence to count.
+// None then happens about once in 20,000 columns.
+const beyondChance = 10
+
+// timeWords name a time, the coarsest first. They settle only what the values leave open.
+var timeWords = []string{
+	"year", "yr", "quarter", "month", "week", "day", "date", "wave", "period", "visit", "round", "cycle",
+	"hour", "minute", "second", "time", "timestamp", "start", "age",
+}
+
+// A timing is what speaks for a column as the clock.
+type timing struct {
+	column       int
+	dated        bool // it holds dates, and not just times of day
+	word         int  // its name's place among timeWords, or their number
+	rises, falls int  // from one of a subject's rows to the next, in the table's order
+	distinct     int
+}
+
+func (t timing) timely() bool { return t.dated || t.word < len(timeWords) }
+
+// sorted reports whether the table's order is the column's. One that is plainly a time may have a few late entries, or run backwards.
+func (t timing) sorted() bool {
+	moves := t.rises + t.falls
+	return moves >= beyondChance && (t.falls == 0 || t.timely() && 50*min(t.rises, t.falls) <= moves)
+}
+
+// putInOrder finds the clock, and sorts each subject's rows by it. Rows that tie keep the table's order.
+func (s *Shape) putInOrder(columns []table.Column) {
+	var timings []timing
+	var keys []int
+	for j := range columns {
+		if t, ok := s.timingOf(columns, j); ok {
+			timings = append(timings, t)
+		} else if s.IsNested(columns, j) {
+			keys = append(keys, j)
+		}
+	}
+	slices.SortStableFunc(timings, func(a, b timing) int {
+		return cmp.Or(before(a.dated, b.dated), a.word-b.word, b.rises+b.falls-a.rises-a.falls, a.distinct-b.distinct)
+	})
+	clocks := s.clocksAmong(timings, columns)
+	if s.Clock = None; len(clocks) > 0 {
+		s.Clock, keys = clocks[0], slices.Concat(clocks, keys)
+	}
+	times := make([]float64, len(columns[0].Values))
+	for _, j := range slices.Backward(keys) {
+		for _, rows := range s.Rows {
+			latest := math.Inf(-1)
+			for _, i := range rows { // a row with no time stays behind the one before it
+				if v := columns[j].Values[i]; !math.IsNaN(v) {
+					latest = v
+				}
+				times[i] = latest
+			}
+			slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(times[a], times[b]) })
+		}
+	}
+}
+
+func before(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// clocksAmong returns the columns to sort by, such as a year and then a month. The timings come the likeliest first.
+func (s *Shape) clocksAmong(timings []timing, columns []table.Column) (clocks []int) {
+	if k := slices.IndexFunc(timings, timing.sorted); k >= 0 {
+		if timings[k].falls > timings[k].rises {
+			for _, rows := range s.Rows {
+				slices.Reverse(rows)
+			}
+		}
+		return []int{timings[k].column}
+	}
+	for _, t := range timings {
+		if t.timely() {
+			clocks = append(clocks, t.column)
+			if repeats, _ := s.repeats(columns, clocks); 100*repeats <= len(columns[0].Values)-len(s.Rows) {
+				return clocks
+			}
+		}
+	}
+	if len(timings) > 0 && timings[0].dated {
+		return clocks[:1]
+	}
+	if k := slices.IndexFunc(timings, func(t timing) bool { return s.neverRepeats(columns, t.column) }); k >= 0 {
+		return []int{timings[k].column}
+	}
+	return nil
+}
+
+func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
+	const day = 86400
+	c := &columns[j]
+	if !c.Ordered() || s.Fixed[j] {
+		return t, false
+	}
+	t = timing{column: j, word: len(timeWords)}
+	words := lexicon.Split(c.Name)
+	if k := slices.IndexFunc(timeWords, func(word string) bool { return slices.Contains(words, word) || slices.Contains(words, word+"s") }); k >= 0 {
+		t.word = k
+	} else if c.Kind == table.Date {
+		t.word = slices.Index(timeWords, "time")
+	}
+	gaps, seen := 0, map[float64]bool{}
+	for _, rows := range s.Rows {
+		latest := math.NaN()
+		for _, i := range rows {
+			v := c.Values[i]
+			switch {
+			case math.IsNaN(v):
+				gaps++
+				continue
+			case v > latest:
+				t.rises++
+			case v < latest:
+				t.falls++
+			}
+			if latest = v; len(seen) < 1000 {
+				seen[v] = true
+			}
+			t.dated = t.dated || c.Kind == table.Date && math.Abs(v) > day
+		}
+	}
+	if t.distinct = len(seen); t.dated {
+		t.word = gaps * len(timeWords) / (len(c.Values) + 1) // of two dates, the fuller
+	}
+	return t, 2*gaps < len(c.Values)
+}
+
+// neverRepeats reports whether no subject has the same values twice in some columns,
+// though many would if the last column's were dealt out at random.
+func (s *Shape) neverRepeats(columns []table.Column, some ...int) bool {
+	repeats, pairs := s.repeats(columns, some)
+	if repeats > 0 {
+		return false
+	}
+	counts, all, alike := map[float64]float64{}, 0.0, 0.0
+	for _, v := range columns[some[len(some)-1]].Values {
+		if !math.IsNaN(v) {
+			alike, all = alike+counts[v], all+1
+			counts[v]++
+		}
+	}
+	return pairs*alike >= beyondChance*max(all*(all-1)/2, 1)
+}
+
+// repeats counts the rows whose values in some columns their subject has had before,
+// and the pairs of a subject's rows that agree in all but the last of them.
+func (s *Shape) repeats(columns []table.Column, some []int) (repeats int, pairs float64) {
+	var others, whole []uint64
+	for _, rows := range s.Rows {
+		others, whole = others[:0], whole[:0]
+		for _, i := range rows {
+			var head, hash uint64
+			sum := 0.0
+			for _, j := range some {
+				head, hash, sum = hash, rowhash.Add(hash, columns[j].Values[i]), sum+columns[j].Values[i]
+			}
+			if !math.IsNaN(sum) {
+				others, whole = append(others, head), append(whole, hash)
+			}
+		}
+		slices.Sort(whole)
+		repeats += len(whole) - len(slices.Compact(whole))
+		slices.Sort(others)
+		for n, run := 1, 0.0; n < len(others); n++ {
+			if run++; others[n] != others[n-1] {
+				run = 0
+			}
+			pairs += run
+		}
+	}
+	return repeats, pairs
+}

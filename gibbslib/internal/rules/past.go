@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
+)
+
+// This file has what is particular to rows that come with a context.
+
+// isPast reports whether column p holds an earlier value of column j.
+func (f *finder) isPast(p, j int) bool {
+	return f.columns[p].Role == table.Previous && f.columns[p].Of == j
+}
+
+func (f *finder) isPrevious(j int) bool { return f.columns[j].Role == table.Previous }
+
+func (f *finder) allSupplied(columns ...int) bool {
+	return !slices.ContainsFunc(columns, func(j int) bool { return !f.columns[j].Supplied() })
+}
+
+// isIdle reports whether a rule binds no draw, or ties a cell to the rows before it only by the way.
+func (f *finder) isIdle(r *Rule) bool {
+	switch columns := r.Columns(); {
+	case f.allSupplied(columns...):
+		return true
+	case !slices.ContainsFunc(columns, f.isPrevious):
+		return false
+	case r.Kind == Order:
+		return !r.Past && !r.Telling
+	case r.Kind == Lookup:
+		return f.isPrevious(r.Target)
+	}
+	return r.Kind == Equation && !f.bindsChanges(r)
+}
+
+// bindsChanges reports whether an equation holds where its columns have moved. Cells that
+// merely stay as they were meet many equations.
+func (f *finder) bindsChanges(r *Rule) bool {
+	const mostly = 10 // rows that keep it, to each that does not
+	columns := r.Columns()
+	pasts := slices.DeleteFunc(slices.Clone(columns), func(p int) bool { return !f.isPrevious(p) || !slices.Contains(columns, f.columns[p].Of) })
+	t := f.tally(r, slices.DeleteFunc(slices.Clone(f.rows), func(i int) bool {
+		return !slices.ContainsFunc(pasts, func(p int) bool { return f.columns[p].Values[i] != f.columns[f.columns[p].Of].Values[i] })
+	}))
+	return len(pasts) == 0 || len(t.kept) >= mostly*(1+len(t.broken))
+}
+
+// withPast adds the rules that a context stands for: cells that stay as they were, and time that goes on.
+func (f *finder) withPast(found []*Rule) []*Rule {
+	for p, c := range f.columns {
+		switch c.Role {
+		case table.Previous, table.Former:
+			if r := f.repeat(p, c.Of); r != nil {
+				found = append(found, r)
+			}
+		case table.Deadline:
+			previous := slices.IndexFunc(f.columns, func(other table.Column) bool { return other.Context == table.Context{Role: table.Previous, Of: c.Of} })
+			found = slices.DeleteFunc(found, func(r *Rule) bool { return r.Kind == Order && r.Past && slices.Contains(r.Columns(), c.Of) })
+			found = append(found, f.onward(previous, c.Of), &Rule{Kind: Order, Target: p, Sources: []int{c.Of}, Most: math.Inf(1)})
+		}
+	}
+	return found
+}
+
+// onward returns the order of a clock, which the rows were sorted by.
+func (f *finder) onward(previous, clock int) *Rule {
+	r := &Rule{Kind: Order, Target: clock, Sources: []int{previous}, Least: math.MaxFloat32, Most: math.Inf(1), Past: true}
+	for i, v := range f.columns[clock].Values {
+		if step := table.Distance(v, f.columns[previous].Values[i]); step < r.Least {
+			r.Least = step
+		}
+	}
+	return r
+}
+
+// repeat returns the equation by which column j stays at an earlier value, or nil if it does so little more than
+// chance has it. Trees could learn that only value by value.
+func (f *finder) repeat(earlier, j int) *Rule {
+	const beyond = 0.1 // of the rows that chance would have change
+	r := &Rule{Kind: Equation, Target: j, Sources: []int{earlier}, Terms: []Term{plain(1, j), plain(-1, earlier)}, Past: true, scales: f.scales, roundWeights: true}
+	t := f.tally(r, f.rows)
+	rows := slices.Concat(t.kept, t.broken)
+	if len(t.kept) < population.Crowd {
+		return nil
+	}
+	slices.SortFunc(rows, func(a, b int) int { return int(f.place[a] - f.place[b]) })
+	chance := shuffledShare(rows, func(i, other int) bool { return f.columns[j].Values[i] == f.columns[earlier].Values[other] })
+	if t.share()-chance < beyond*(1-chance) {
+		return nil
+	}
+	if r.Broken = 1 - t.share(); !r.Always() && f.isPrevious(earlier) {
+		r.When = f.conditions(r)
+	}
+	return r
+}
+
+// onceEach returns one of the finder's rows for each subject and level of a key. A subject's
+// further rows are no evidence of what goes with the key.
+func (f *finder) onceEach(levels []int32) []int {
+	subjects := f.columns[0].Subjects
+	if subjects == nil {
+		return f.rows
+	}
+	seen := map[[2]int32]bool{}
+	return slices.DeleteFunc(slices.Clone(f.rows), func(i int) bool {
+		pair := [2]int32{subjects.Of[i], levels[i]}
+		again := seen[pair]
+		seen[pair] = true
+		return again
+	})
+}
