@@ -39,10 +39,11 @@ type grower struct {
 	voters         []voter
 	perClass       []uint32 // zero between uses
 	histograms     [2]histogram
+	groups         map[int32]bool // scratch memory for hasGroups
 }
 
 func newGrower(data *trainingSet, y []float64, opts Options) *grower {
-	g := &grower{trainingSet: data, Options: opts, y: y, maxDepth: math.MaxInt, maxVoice: laneWeight}
+	g := &grower{trainingSet: data, Options: opts, y: y, maxDepth: math.MaxInt, maxVoice: laneWeight, groups: map[int32]bool{}}
 	g.MinLeaf = max(g.MinLeaf, 1)
 	g.perClass = make([]uint32, data.classes)
 	g.onLeaf = mean
@@ -134,20 +135,22 @@ func (g *grower) divide(rows, out []sample, firstSpan int) (best split, cut int,
 			return best, 0, false
 		}
 		cut = partition(rows, out, g.ranks[g.spanStack[firstSpan+best.span].column:], len(g.columns), best.threshold)
-		if g.Groups == nil || g.hasGroups(out[:cut], fewest) && g.hasGroups(out[cut:], fewest) {
+		if g.hasGroups(out[:cut], fewest) && g.hasGroups(out[cut:], fewest) {
 			return best, cut, true
 		}
 	}
 }
 
+// hasGroups reports whether rows are of so many groups, as they are taken to be if there are none.
 func (g *grower) hasGroups(rows []sample, fewest int) bool {
-	seen := make([]int32, 0, 8)
-	for n := 0; n < len(rows) && len(seen) < fewest; n++ {
-		if group := g.Groups[rows[n].row]; !slices.Contains(seen, group) {
-			seen = append(seen, group)
-		}
+	if g.Groups == nil {
+		return true
 	}
-	return len(seen) == fewest
+	clear(g.groups)
+	for n := 0; n < len(rows) && len(g.groups) < fewest; n++ {
+		g.groups[g.Groups[rows[n].row]] = true
+	}
+	return len(g.groups) == fewest
 }
 
 // partition copies rows into out, those at or below the threshold first, and

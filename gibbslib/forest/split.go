@@ -133,7 +133,7 @@ func (g *grower) chooseSplit(rows []sample, firstSpan int) (best split, ok bool)
 		}
 		return best, false
 	}
-	if g.Evidence > 0 && weight < smallNode && g.evidence(best.gain, total, lanes) < g.Evidence {
+	if g.Evidence > 0 && (weight < smallNode || !g.hasGroups(rows, smallNode)) && g.evidence(best.gain, total, lanes) < g.Evidence {
 		return best, false
 	}
 	if !lanes {

@@ -34,6 +34,7 @@ type design struct {
 	factors []factor
 	x       [][]float64 // by factor: its value in each of the rows
 	tried   int         // how many factors they were picked from
+	wary    bool        // as in Shape
 }
 
 // newDesign picks the factors that say most about a target.

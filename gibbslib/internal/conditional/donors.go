@@ -44,6 +44,8 @@ type Shape struct {
 	// Rivals is the size of the even sample of a pool that a donor is compared with,
 	// to set the width of its blur. Fewer make it wider, and 0 means 32.
 	Rivals int
+	// Wary allows a trend a tenth as many terms by chance.
+	Wary bool
 	// MiddleOnly spares the work of following a number's spread, which its median does not need.
 	MiddleOnly bool
 }
@@ -60,6 +62,7 @@ func FitDonors(ctx context.Context, t *Table, task Task, shape Shape) (d *Donors
 	}
 	score := func(row int32) float32 { return scores[own.Ranked.Ranks[row]] }
 	design := t.newDesign(score, rows, task.Predictors)
+	design.wary = shape.Wary
 	d.trend = design.fitTrend(score)
 	trends := make([]int32, t.Rows())
 	for _, i := range task.Rows {
@@ -109,7 +112,12 @@ func (d *Donors) grow(ctx context.Context, x []forest.Column, task Task, shape S
 	opts.Rows = func(tree int) []int32 {
 		const plenty = 200_000 // past this, rows serve better as donors than as finer leaves
 		r, chance := random.Stream(random.Hash(task.Seed, uint64(tree))), min(shape.Share, plenty/float64(len(task.Rows)))
-		return slices.DeleteFunc(slices.Clone(rows), func(int32) bool { return r.Uniform() > chance })
+		return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool {
+			if own.Subjects != nil { // a subject's rows go in or out together
+				r = random.Stream(random.Hash(task.Seed, uint64(tree), uint64(own.Subjects.Of[row])))
+			}
+			return r.Uniform() > chance
+		})
 	}
 	return forest.Fit(ctx, x, y, opts)
 }

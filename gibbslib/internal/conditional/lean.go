@@ -52,7 +52,7 @@ func (d *design) leansTo(traits ...trait) (leans []lean) {
 		return nil
 	}
 	for _, t := range traits {
-		model, offered := d.regress(t, evidenceNeeded(parts*d.tried, len(d.rows)))
+		model, offered := d.regress(t, d.evidenceNeeded(parts*d.tried))
 		leans = append(leans, lean{trait: t, trend: d.trendOf(model, offered)})
 	}
 	return leans

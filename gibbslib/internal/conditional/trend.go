@@ -69,8 +69,8 @@ func (d *design) fitTrend(target trait) trend {
 	if len(d.factors) == 0 {
 		return trend{}
 	}
-	model, offered := d.regress(target, evidenceNeeded(d.tried, len(d.rows)))
-	needed := evidenceNeeded(len(d.x)*(len(d.x)+1)/2, len(d.rows))
+	model, offered := d.regress(target, d.evidenceNeeded(d.tried))
+	needed := d.evidenceNeeded(len(d.x) * (len(d.x) + 1) / 2)
 	for _, p := range d.promisingProducts(model.residuals(), needed) {
 		model.offer(floats.MulTo(make([]float64, len(d.rows)), d.x[p.a-1], d.x[p.b-1]), needed)
 		offered = append(offered, p)
@@ -113,9 +113,12 @@ func (d *design) trendOf(model *stepwise, offered []term) trend {
 // one that stays out is an effect lost. So chance has a budget: on average, it may
 // explain a hundredth of the variance, and one row's worth. A useless term explains
 // z² rows' worth, and the mean of z² where it exceeds a bar is P(χ²₃ > bar).
-func evidenceNeeded(candidates, rows int) float64 {
+func (d *design) evidenceNeeded(candidates int) float64 {
 	const least = 0.01 // keeps out a factor that the chosen ones add up to
-	budget := 1 + float64(rows)/100
+	budget := 1 + float64(len(d.rows))/100
+	if d.wary {
+		budget /= 10
+	}
 	return distuv.ChiSquared{K: 3}.Quantile(max(1-budget/float64(candidates), least))
 }
 
