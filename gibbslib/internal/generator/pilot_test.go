@@ -31,7 +31,7 @@ func TestPilotRepairsAColumnByDrawingItFirst(t *testing.T) {
 		return shareOf(sampled(t, d, many, Request{}), func(row []float64) bool { return row[1] == rareLabel })
 	}
 	before := rare()
-	if err := d.fitUntilTrue(t.Context(), nil); err != nil {
+	if err := d.fitUntilTrue(t.Context(), nil, nil); err != nil {
 		t.Fatal(err)
 	}
 	if after, first := rare(), d.Work().First; !slices.Equal(first, []int{1}) || math.Abs(after-0.1) > math.Abs(before-0.1)/2 {
@@ -40,7 +40,7 @@ func TestPilotRepairsAColumnByDrawingItFirst(t *testing.T) {
 }
 
 func TestPilotNamesAColumnThatItCannotRepair(t *testing.T) {
-	err := bent(t, 20).fitUntilTrue(t.Context(), nil)
+	err := bent(t, 20).fitUntilTrue(t.Context(), nil, nil)
 	if err == nil || !strings.Contains(err.Error(), `column "b"`) {
 		t.Errorf("got %v, want an error that names column b", err)
 	}

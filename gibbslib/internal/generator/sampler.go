@@ -168,7 +168,12 @@ func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, 
 func (s *sampler) fitDraw(ctx context.Context, task conditional.Task, draw recode.Draw) (part sweep.Conditional, grown *forest.Forest, err error) {
 	own := s.table.Scales[task.Column]
 	if slices.ContainsFunc(task.Rows, func(i int32) bool { return own.Ranked.Ranks[i] != own.Ranked.Ranks[task.Rows[0]] }) {
-		donors, err := conditional.FitDonors(ctx, s.table, task, s.shapeFor(len(task.Rows)))
+		shape := shapeFor(len(task.Rows), len(s.table.Scales))
+		// Whatever is learned of a subject by chance shows again in each of its rows, and adds up.
+		if shape.Wary = slices.ContainsFunc(s.table.Scales, (*conditional.Scale).Supplied); shape.Wary {
+			shape.Evidence += 8
+		}
+		donors, err := conditional.FitDonors(ctx, s.table, task, shape)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -234,20 +239,14 @@ func (s *sampler) decoder(step *recode.Step) sweep.Conditional {
 
 // shapeFor gives a large table fewer trees, as each of them is more certain.
 // Its pools are no smaller, so its rows are as well hidden.
-func (s *sampler) shapeFor(rows int) conditional.Shape {
+func shapeFor(rows, columns int) conditional.Shape {
 	const mostRows, mostCells = 160_000, 2_000_000 // in all trees together
-	columns := len(s.table.Scales)
 	trees := min(mostRows, mostCells/columns) / rows
 	room := max(columns-2, 1)
 	// In a small table the trends learn from every row, and tell more of each. Coarser trees make up for that.
 	evidence := 4 + min(4000/float64(rows), 2)
-	// Whatever is learned of a subject by chance shows again in each row of a history, and adds up.
-	wary := slices.ContainsFunc(s.table.Scales, (*conditional.Scale).Supplied)
-	if wary {
-		evidence += 8
-	}
 	return conditional.Shape{
-		Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: evidence, Share: 0.6, Wary: wary,
+		Trees: min(max(trees, 2), 32), MinLeaf: min(population.Crowd, max(rows/8, 2)), Evidence: evidence, Share: 0.6,
 		Rivals: min(2+room*room, 32), // with few columns, a row has less room to be far from its donor
 	}
 }

@@ -21,8 +21,8 @@ type subjects struct {
 	sieve                   []limit // the conditions, if any is on a changing column
 }
 
-// A history is one subject's place in a batch.
-type history struct {
+// A stretch is one subject's place in a batch.
+type stretch struct {
 	first, length int // in rows
 	drawn, tries  int
 }
@@ -34,15 +34,15 @@ func (s *subjects) batchAt(row int64) (first int64, rows int) {
 
 func (s *subjects) draw(ctx context.Context, c *sweep.Chains, first int64, rows int) ([]float64, error) {
 	from, to := s.deck.around(first)
-	values, histories, err := s.drawWhole(ctx, c, s.deck.lengths[from.subject:to.subject], random.Hash(s.Seed, uint64(first)))
+	values, stretches, err := s.drawWhole(ctx, c, s.deck.lengths[from.subject:to.subject], random.Hash(s.Seed, uint64(first)))
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(histories)) > to.number-from.number {
+	if int64(len(stretches)) > to.number-from.number {
 		return nil, s.failure()
 	}
 	runs := slices.Repeat([]int64{first}, s.width())
-	for k, h := range histories {
+	for k, h := range stretches {
 		s.recoding.Number(s.rowsOf(h, values), from.number+int64(k), runs)
 	}
 	return values[:rows*s.width()], nil
@@ -50,7 +50,7 @@ func (s *subjects) draw(ctx context.Context, c *sweep.Chains, first int64, rows 
 
 func (s *subjects) width() int { return len(s.lawful.columns) }
 
-func (s *subjects) rowsOf(h history, values []float64) []float64 {
+func (s *subjects) rowsOf(h stretch, values []float64) []float64 {
 	return values[h.first*s.width():][:h.length*s.width()]
 }
 
@@ -58,11 +58,11 @@ func (s *subjects) rowsOf(h history, values []float64) []float64 {
 //
 // A subject can come to a row that no draw suits, as when its age would pass the highest. Another
 // then takes its place. If several have failed, it ends there, and a new one gets the rows that are left.
-func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int, seed uint64) (values []float64, done []history, err error) {
+func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int, seed uint64) (values []float64, done []stretch, err error) {
 	const triesAtFullLength, patience = 8, 200
-	pending, rows := make([]history, len(lengths)), 0
+	pending, rows := make([]stretch, len(lengths)), 0
 	for k, length := range lengths {
-		pending[k], rows = history{first: rows, length: length}, rows+length
+		pending[k], rows = stretch{first: rows, length: length}, rows+length
 	}
 	values = make([]float64, rows*s.width())
 	for round := uint64(0); len(pending) > 0; round++ {
@@ -73,32 +73,32 @@ func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int
 		if err := s.drawRows(ctx, c, heads, pending, values); err != nil {
 			return nil, nil, err
 		}
-		var again []history
+		var again []stretch
 		for i, h := range pending {
-			kept := history{first: h.first, length: h.drawn}
+			kept := stretch{first: h.first, length: h.drawn}
 			enough := h.drawn == h.length || h.drawn > 0 && h.tries >= triesAtFullLength
 			switch {
 			case enough && s.summarise(heads, int32(i), s.rowsOf(kept, values)):
 				if done = append(done, kept); h.drawn < h.length {
-					again = append(again, history{first: h.first + h.drawn, length: h.length - h.drawn})
+					again = append(again, stretch{first: h.first + h.drawn, length: h.length - h.drawn})
 				}
 			case h.tries == patience:
 				return nil, nil, s.failure()
 			default:
-				again = append(again, history{first: h.first, length: h.length, tries: h.tries + 1})
+				again = append(again, stretch{first: h.first, length: h.length, tries: h.tries + 1})
 			}
 		}
 		pending = again
 	}
-	slices.SortFunc(done, func(a, b history) int { return a.first - b.first })
+	slices.SortFunc(done, func(a, b stretch) int { return a.first - b.first })
 	return values, done, nil
 }
 
-func (s *subjects) drawHeads(ctx context.Context, c *sweep.Chains, histories []history, seed uint64) error {
+func (s *subjects) drawHeads(ctx context.Context, c *sweep.Chains, stretches []stretch, seed uint64) error {
 	p := *s.headPlan
 	p.Seed = seed
-	active := p.seed(c, 0, len(histories))
-	for i, h := range histories {
+	active := p.seed(c, 0, len(stretches))
+	for i, h := range stretches {
 		for j, column := range s.recoding.Heads {
 			if column.Supplied() {
 				c.Set(int32(i), j, math.NaN(), 0)
@@ -113,14 +113,14 @@ func (s *subjects) drawHeads(ctx context.Context, c *sweep.Chains, histories []h
 }
 
 // drawRows takes a chain for each head through its rows, all side by side, for as long as it can go on.
-func (s *subjects) drawRows(ctx context.Context, c, heads *sweep.Chains, histories []history, values []float64) error {
+func (s *subjects) drawRows(ctx context.Context, c, heads *sweep.Chains, stretches []stretch, values []float64) error {
 	const rounds = 3 // for a refused row, before its subject is given up
 	p, seen := *s.rowPlan, map[uint64]bool{}
 	p.refuses = func(c *sweep.Chains, i int32) bool {
 		return slices.ContainsFunc(s.recoding.Unique, func(set []int) bool { return seen[uniqueKey(c, i, set)] }) || s.rowPlan.refuses(c, i)
 	}
-	active := p.seed(c, 0, len(histories))
-	for i, h := range histories {
+	active := p.seed(c, 0, len(stretches))
+	for i, h := range stretches {
 		c.Streams[i] = random.Stream(heads.Streams[i].Uint64())
 		copy(c.Row(int32(i)), heads.Row(int32(i))[:s.width()])
 		s.recoding.Begin(c.Row(int32(i)), h.length)
@@ -142,7 +142,7 @@ func (s *subjects) drawRows(ctx context.Context, c, heads *sweep.Chains, histori
 			if _, found := slices.BinarySearch(stuck, i); found {
 				return true
 			}
-			h := &histories[i]
+			h := &stretches[i]
 			copy(s.rowsOf(*h, values)[h.drawn*s.width():], c.Row(i)[:s.width()])
 			for _, set := range s.recoding.Unique {
 				if !slices.ContainsFunc(set, func(j int) bool { return math.IsNaN(c.Row(i)[j]) }) {
@@ -216,11 +216,11 @@ func (s sieved) draw(ctx context.Context, c *sweep.Chains, first int64, rows int
 		for k, goal := r.Below(len(s.deck.lengths)), drawn+2*sievedBatch; drawn < goal; k = (k + 1) % len(s.deck.lengths) {
 			lengths, drawn = append(lengths, s.deck.lengths[k]), drawn+s.deck.lengths[k]
 		}
-		values, histories, err := s.drawWhole(ctx, c, lengths, r.Uint64())
+		values, stretches, err := s.drawWhole(ctx, c, lengths, r.Uint64())
 		if err != nil {
 			return nil, err
 		}
-		for _, h := range histories {
+		for _, h := range stretches {
 			before := len(passed)
 			passed = s.recoding.AppendSome(passed, s.rowsOf(h, values), func(row []float64) bool { return meets(s.sieve, row) })
 			if len(passed) > before {
