@@ -76,7 +76,7 @@ func EvaluateTable(ctx context.Context, df dataframe.DataFrame, opts EvaluateOpt
 	}
 	subjects, progress := whole[0].Subjects, opts.Progress
 	if subjects != nil && subjects.Count < 2*minEvaluatedRows {
-		return nil, fmt.Errorf("an evaluation needs %d subjects, and the table has %d, told apart by %s (see the options Subject and NoSubject)",
+		return nil, fmt.Errorf("an evaluation needs %d subjects, and the table has %d, told apart by %s: name another subject, or none",
 			2*minEvaluatedRows, subjects.Count, listed(subjects.By))
 	}
 	train, holdout, err := split(df, subjects, 0.5, opts.Seed)

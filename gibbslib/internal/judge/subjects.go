@@ -22,6 +22,9 @@ func ShareOf(rows int, subjects *table.Subjects, has func(row int) bool) Share {
 		}
 	}
 	mean := stat.Mean(values, nil)
+	if subjects != nil && (mean == 0 || mean == 1) { // nothing shows how alike a subject's rows are
+		return Share{mean, min(rows, subjects.Count)}
+	}
 	return Share{mean, worth(values, mean, subjects)}
 }
 

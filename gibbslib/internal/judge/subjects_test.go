@@ -31,6 +31,9 @@ func TestWorth(t *testing.T) {
 	subjects := table.NewSubjects(owners, nil)
 	alike := ShareOf(1000, subjects, func(i int) bool { return owners[i]%4 == 0 })
 	unalike := ShareOf(1000, subjects, func(i int) bool { return i%2 == 0 })
+	if none := ShareOf(1000, subjects, func(int) bool { return false }); none != (Share{0, 100}) {
+		t.Errorf("none: %v", none)
+	}
 	if alike.Value != 0.25 || alike.Rows < 97 || alike.Rows > 100 || unalike.Rows != 1000 || worthAtWorst(500, subjects) != 50 {
 		t.Errorf("%v, %v, %v", alike, unalike, worthAtWorst(500, subjects))
 	}
