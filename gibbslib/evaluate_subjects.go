@@ -109,7 +109,9 @@ func (x examination) checkSharedSubjects(frames []dataframe.DataFrame, fixed []i
 	held := persons(holdoutTable)
 	shared := judge.ShareOf(len(held), nil, func(i int) bool { return trained[held[i]] }).Value
 	if shared == 0 && fixed != nil {
-		shared = judge.Overlap(x.people(trainTable, fixed), x.people(holdoutTable, fixed))
+		if train := x.people(trainTable, fixed); train.Repeats().Value < 0.5 { // fixed values tell most people apart
+			shared = judge.Overlap(train, x.people(holdoutTable, fixed))
+		}
 	}
 	if x.Subjects.Shared = shared; shared > fewShared {
 		x.find(holdoutTopic, Caution, "Of the holdout's rows, %s belong to a subject of the training table. Such a holdout hides leaks, because real people then pass for fresh ones. %s.",

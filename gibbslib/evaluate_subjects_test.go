@@ -140,3 +140,15 @@ func TestEvaluateTableHoldsOutWholeSubjects(t *testing.T) {
 		t.Errorf("four subjects: %v", err)
 	}
 }
+
+func TestHalvesOfOneDesignShareNobody(t *testing.T) {
+	r := rand.New(rand.NewPCG(16, 1))
+	trial := func(first int) sheet {
+		return newSheet("patient_id,arm,week,pulse", 120, func(i int) string {
+			return fmt.Sprintf("P%04d,arm %d,%d,%.2f", first+i/4, i/40, i%4, 70+10*r.NormFloat64())
+		})
+	}
+	if e := evaluateClinics(t, trial(0), trial(100), trial(200)); e.Subjects.Shared != 0 {
+		t.Error(e)
+	}
+}
