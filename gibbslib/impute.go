@@ -23,7 +23,7 @@ type ImputeOptions struct {
 	Kinds    map[string]Kind // overrides the Format's kinds, by name; a Model has its own
 	Progress Progress
 
-	// Subject and NoSubject are as in FitOptions.
+	// Subject and NoSubject are as in FitOptions. With a Model, they override the columns that told its own subjects apart.
 	Subject   string
 	NoSubject bool
 
@@ -40,6 +40,9 @@ type ImputeOptions struct {
 // Impute returns df with a best guess in each missing cell: the median of many
 // draws, or the commonest label. No other cell changes. It assumes that values
 // are missing at random, given the rest of their row.
+//
+// Where a subject has several rows, the others count too. A column that never changes
+// gets the subject's own value, and any other stays near its level and its neighbours in time.
 //
 // A filled cell keeps the table's rules, and a gap stays if no value would.
 // So do cells that are blank by design, such as a non-smoker's cigarettes a day,

@@ -30,6 +30,7 @@ func (a *app) imputeCommand() *cobra.Command {
 		Short: "Fill a table's missing cells",
 		Long: `Impute puts a best guess in each missing cell, and changes no other cell.
 It assumes that values are missing at random, and leaves the cells that are blank by design.
+Where a person has several rows, it uses the others.
 The output is your real data, identifiers included.`,
 		Example: `  gibbs impute table.csv -o filled.csv
   gibbs impute table.csv --draws 20 -o draws.csv

@@ -33,11 +33,11 @@ func (tie *Tie) Repeat(t *Table, j int, others []int) {
 	tie.repeated, tie.choices = others, t.smoothed(c)
 }
 
-// Approach says that column j is the base column plus a little, in the rows in which it repeats none.
+// Approach says that column j is the base column plus a little, in some rows.
 func (tie *Tie) Approach(t *Table, j, base int, rows []int32) {
 	own := t.Scales[j]
 	c := &table.Column{Kind: table.Number, Values: slices.Repeat([]float64{math.NaN()}, t.Rows()), Precision: spelling.Precision{Decimals: own.Decimals}}
-	for _, i := range tie.fresh(rows) {
+	for _, i := range rows {
 		c.Values[i] = c.Round(own.Values[i] - t.Scales[base].Values[i])
 	}
 	tie.base, tie.offsets = base, t.smoothed(c)

@@ -55,7 +55,7 @@ type stage [][views]*conditional.Follower
 // Each draw has a last stage of its own, learned from a bootstrap sample, so that
 // draws differ by what is unknown about the model as well as about the cell.
 func Impute(ctx context.Context, job Job, order Order) (*Imputation, error) {
-	job.Columns = withoutNumbers(job.Columns)
+	job.Columns = withoutNumbers(rejoined(job.Columns, job.Columns))
 	stated, err := parseRules(job.Rules, job.Columns)
 	if err != nil {
 		return nil, err

@@ -110,25 +110,6 @@ func (h *history) hasTime(row int32, time float64) bool {
 	return h.taken[subject][time]
 }
 
-// waves cuts some rows into the first of each subject, the second, and so on.
-func (t *timeline) waves(rows []int32) (waves [][]int32) {
-	depths := make([]int, len(t.rows))
-	for _, row := range slices.SortedStableFunc(slices.Values(rows), func(a, b int32) int { return cmp.Compare(t.place[a], t.place[b]) }) {
-		depth := depths[t.Of[row]]
-		if depths[t.Of[row]]++; depth == len(waves) {
-			waves = append(waves, nil)
-		}
-		waves[depth] = append(waves[depth], row)
-	}
-	return waves
-}
-
-func (t *timeline) hasPlace(row int32) bool { return t.place[row] < t.placed[t.Of[row]] }
-
-func (t *timeline) step(from point, to int32) step {
-	return step{from: from.value, rows: float64(t.place[to] - t.place[from.row]), time: t.times[to] - t.times[from.row]}
-}
-
 func (h *history) steps(j int) (steps []step) {
 	for _, points := range h.known[j] {
 		for k := 1; k < len(points) && h.hasPlace(points[k].row); k++ {

@@ -30,7 +30,7 @@ type Completer struct {
 // learned. A column that absent marks is one that the rows never had.
 func (c *Completer) Impute(ctx context.Context, g Generator, learned, rows Job, absent []bool, order Order) (*Imputation, error) {
 	const sweeps = 4
-	learned.Columns = withoutNumbers(learned.Columns)
+	learned.Columns, rows.Columns = withoutNumbers(learned.Columns), rejoined(rows.Columns, learned.Columns)
 	if _, err := parseRules(rows.Rules, learned.Columns); err != nil {
 		return nil, err
 	}
