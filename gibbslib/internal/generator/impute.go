@@ -148,6 +148,9 @@ func newTeacher(ctx context.Context, job Job) (*teacher, error) {
 		default:
 			s.Smooth(nil, 0)
 		}
+		// Likewise a pool may be all one subject's, whose rows are the best donors to each other.
+		c := *s.Column
+		c.Subjects, s.Column = nil, &c
 	}
 	return study(ctx, t, scales, func(s *conditional.Scale) bool { return s.First > 0 })
 }
@@ -161,7 +164,7 @@ func fitFiller(ctx context.Context, t *conditional.Table, j int, l viewLesson, s
 	if bootstrap {
 		// One chain a row has little use for many trees. A repeated row counts twice
 		// towards a leaf and a split, so both must ask for more.
-		task.Rows, shape.Trees = resampled(task.Rows, t.Scales[j].Subjects, random.Stream(task.Seed)), max(shape.Trees/16, 1)
+		task.Rows, shape.Trees = resampled(task.Rows, l.subjects, random.Stream(task.Seed)), max(shape.Trees/16, 1)
 		shape.MinLeaf, shape.Evidence = 2*shape.MinLeaf, 2*shape.Evidence
 	}
 	return conditional.FitFollower(ctx, t, task, shape, l.tie)

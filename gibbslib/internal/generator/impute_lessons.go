@@ -87,13 +87,14 @@ func (h *history) learn(ctx context.Context, scales []*conditional.Scale, first 
 // A viewLesson is what one column's conditional learns from, in one view.
 type viewLesson struct {
 	rows       []int32
+	subjects   *table.Subjects
 	predictors []int
 	tie        conditional.Tie
 }
 
 func (t *teacher) lessonOf(j int, v view) viewLesson {
 	scales, h := t.table.Scales, t.history
-	l := viewLesson{rows: rowsWithValues(scales[j]), predictors: othersThan(j, scales[:t.width])}
+	l := viewLesson{rows: rowsWithValues(scales[j]), subjects: t.gates[j].Subjects, predictors: othersThan(j, scales[:t.width])}
 	if v == alone {
 		return l
 	}
