@@ -75,7 +75,7 @@ func onlyFrame(frames []dataframe.DataFrame, err error) (dataframe.DataFrame, er
 }
 
 func impute(ctx context.Context, df dataframe.DataFrame, draws int, opts ImputeOptions) ([]dataframe.DataFrame, error) {
-	columns, err := learnable(df, frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: subject.Choose(opts.Subject, opts.NoSubject), KeepRare: true})
+	columns, err := learnable(df, frame.Options{Format: opts.Format, Kinds: opts.Kinds, Subject: subject.Choose(opts.Subject, opts.NoSubject), KeepRare: true, KeepPrivate: true})
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/frame"
 	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/modelfile"
 )
@@ -34,7 +35,7 @@ func (m *Model) SaveFile(path string) error { return WriteFile(path, 0o600, m.Sa
 
 // Load reads a saved model, which then samples the same rows as before. One from
 // an earlier release is fitted again from the table that it holds, as Fit
-// would, and gives other rows.
+// would, and gives other rows. Its subjects are then looked for, if it was saved without.
 //
 // A file that is damaged, cut short or from a newer release is an error.
 func Load(r io.Reader) (*Model, error) {
@@ -57,6 +58,9 @@ func Load(r io.Reader) (*Model, error) {
 	var broken []int
 	for _, rule := range file.Model.Declared {
 		job.Rules, broken = append(job.Rules, rule.Text), append(broken, rule.Broken)
+	}
+	if !file.KnowsSubjects() && method == Default && columns[0].Subjects == nil && frame.AddSubjects(columns, job.Rules) {
+		file.Model.Work = nil
 	}
 	if work := modelfile.RestoreWork(file.Model.Work); work != nil && work.Revision == generator.Revision {
 		job.Done = work

@@ -78,14 +78,20 @@ func replaceText(c *table.Column, f form) {
 	forget(c, f)
 }
 
+// What notes say of stand-ins.
+const (
+	repeating = "repeating stand-ins"
+	oneEach   = "stand-ins, one for each subject,"
+)
+
 // forget drops all trace of the real values but where they were missing, and which rows of a subject share one.
 func forget(c *table.Column, f form) {
-	how, shared := "unique stand-ins", "repeating stand-ins"
+	how, shared := "unique stand-ins", repeating
 	values := c.Values
 	numberOf := func(int) int32 { return 0 }
 	switch own, nested := ownValues(c); {
 	case own != nil:
-		how, shared = "stand-ins, one for each subject,", "stand-ins that some subjects share,"
+		how, shared = oneEach, "stand-ins that some subjects share,"
 		values, numberOf, c.StandIn.Numbered = own, c.Subjects.Owner, true
 	case nested:
 		how, values = "stand-ins, each within one subject,", nil
@@ -102,6 +108,20 @@ func forget(c *table.Column, f form) {
 	}
 	c.Kind, c.Labels = table.Identifier, nil
 	c.AddNote(fmt.Sprintf("taken for %s, kept out of the model and replaced by %s such as %q", f.what, how, c.StandIn.Append(nil, 0, 0)))
+}
+
+// Renumber gives each subject one stand-in, if an identifier that was disguised without them had about as many values as there are subjects.
+func Renumber(c *table.Column) {
+	had := (1 - c.StandIn.Repeats) * float64(len(c.Values))
+	if c.StandIn.Repeats == 0 || math.Abs(had/float64(c.Subjects.Count)-1) > 0.15 {
+		return
+	}
+	for i, v := range c.Values {
+		if !math.IsNaN(v) {
+			c.Values[i] = float64(c.Subjects.Of[i])
+		}
+	}
+	c.StandIn.Repeats, c.StandIn.Numbered, c.Note = 0, true, strings.Replace(c.Note, repeating, oneEach, 1)
 }
 
 // ownValues returns each subject's value, if an identifier is fixed. Otherwise it reports whether

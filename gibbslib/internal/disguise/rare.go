@@ -44,7 +44,7 @@ func RemoveRareLabels(columns []table.Column) {
 		switch {
 		case len(rare) == 0 || len(common) == 0 && !takesWords(c):
 			continue
-		case takesWords(c) && (len(common) == 0 || len(rare) > max(5, len(common)/20) || isCalendar(c)):
+		case takesWords(c) && (len(common) == 0 || areMany(c, rare, common) || isCalendar(c)):
 			pool(c, rare, determinedBy(c, columns))
 			c.AddNote(fmt.Sprintf("labels held by fewer than three %s were pooled as \"Other\" (%s)", who, countRows(len(rare))))
 		default:
@@ -75,6 +75,15 @@ func holders(c *table.Column) []int {
 		}
 	}
 	return counts
+}
+
+// areMany reports whether replacing the rare rows' labels would distort the shares, and a pool of them would hide its members.
+func areMany(c *table.Column, rare, common []int) bool {
+	people := map[int32]bool{}
+	for _, row := range rare {
+		people[c.Subjects.Owner(row)] = true
+	}
+	return len(rare) > max(5, len(common)/20) && len(people) >= schema.MinLabelRows
 }
 
 func countRows(n int) string {
@@ -151,25 +160,35 @@ func pool(c *table.Column, rare []int, determined []*table.Column) {
 }
 
 // reassign gives the rows of each rare label the label of one common row. That
-// row agrees with them in the determined columns, or else lends them those too.
+// row agrees with them in the determined columns, or else lends them those too. A subject
+// then has one lender, itself if it can, so that what was fixed stays fixed.
 func reassign(c *table.Column, rare, common []int, columns []table.Column) {
 	determined := determinedBy(c, columns)
-	alike := map[string][]int{}
+	alike, lenders := map[string][]int{}, map[int32]int{}
 	for _, row := range common {
 		key := rowKey(determined, row)
 		alike[key] = append(alike[key], row)
+		if c.Subjects != nil {
+			lenders[c.Subjects.Of[row]] = row
+		}
 	}
 	random := rand.New(rand.NewPCG(uint64(len(rare)), uint64(len(common))))
 	donors := map[float64]int{}
 	for _, row := range rare {
 		donor, ok := donors[c.Values[row]]
-		if !ok {
-			candidates := alike[rowKey(determined, row)]
-			if candidates == nil {
+		candidates := alike[rowKey(determined, row)]
+		lent := candidates == nil
+		if lender, has := lenders[c.Subjects.Owner(row)]; has && lent {
+			donor = lender
+		} else if !ok {
+			if lent {
 				candidates = common
 			}
 			donor = mostAlike(row, candidates, columns, random)
 			donors[c.Values[row]] = donor
+		}
+		if lent {
+			lenders[c.Subjects.Owner(row)] = donor
 		}
 		c.Values[row] = c.Values[donor]
 		for _, other := range determined {

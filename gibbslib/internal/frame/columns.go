@@ -4,6 +4,8 @@ package frame
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -18,10 +20,11 @@ import (
 
 // Options steer the reading of a table.
 type Options struct {
-	Format   schema.Format
-	Kinds    map[string]table.Kind // by column name; they win over those of Format
-	Subject  subject.Choice
-	KeepRare bool // keep labels that fewer than three people hold
+	Format      schema.Format
+	Kinds       map[string]table.Kind // by column name; they win over those of Format
+	Subject     subject.Choice
+	KeepRare    bool // keep labels that fewer than three people hold
+	KeepPrivate bool // keep the kind of a column that singles people out only once they are counted
 }
 
 // kind returns the kind that is given for a series, or Auto.
@@ -74,7 +77,7 @@ func ToColumns(df dataframe.DataFrame, opts Options) ([]table.Column, error) {
 		c := &columns[j]
 		c.Subjects = subjects
 		guessed := subjects != nil && c.Kind != table.Identifier && c.Kind != table.Date && !opts.isChosen(c.Name)
-		if guessed && (c.IsKey() || schema.IsPrivateAmong(rows, c.Name, decoded[j])) {
+		if guessed && (c.IsKey() || !opts.KeepPrivate && schema.IsPrivateAmong(rows, c.Name, decoded[j])) {
 			*c = schema.NewColumn(c.Name, decoded[j], table.Identifier)
 			c.Subjects = subjects
 		}
@@ -87,6 +90,30 @@ func ToColumns(df dataframe.DataFrame, opts Options) ([]table.Column, error) {
 		disguise.RemoveRareLabels(columns)
 	}
 	return columns, nil
+}
+
+// AddSubjects looks for subjects in columns that were disguised without them, and disguises those again if it finds any.
+// A column that one of the rules may name keeps its kind.
+func AddSubjects(columns []table.Column, rules []string) (found bool) {
+	subjects := subject.Search(columns)
+	if subjects == nil {
+		return false
+	}
+	for j := range columns {
+		c := &columns[j]
+		c.Subjects = subjects
+		named := slices.ContainsFunc(rules, func(rule string) bool { return strings.Contains(rule, c.Name) })
+		_, most := spelling.Bounds(c.Values)
+		switch key := c.IsKey() && c.Kind != table.Date && most < spelling.ExactBelow/2; {
+		case c.Kind == table.Identifier:
+			disguise.Renumber(c)
+		case !named && (key || c.Kind == table.Category && disguise.IsStranded(c)):
+			c.Kind = table.Identifier
+			disguise.ReplaceIdentifier(c)
+		}
+	}
+	disguise.RemoveRareLabels(columns)
+	return true
 }
 
 func hideIdentifier(c *table.Column, keepRare bool) {

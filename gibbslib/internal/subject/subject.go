@@ -58,7 +58,7 @@ func Find(columns []table.Column, choice Choice) (*table.Subjects, error) {
 func Search(columns []table.Column) *table.Subjects {
 	s := newSearch(columns)
 	best := s.bestKey()
-	if best == nil || !best.client {
+	if best == nil || best.basis != clientID {
 		if other := s.bestCombination(); other != nil && (best == nil || s.outranks(other, best)) {
 			best = other
 		}
@@ -92,7 +92,11 @@ func subjectsBy(columns []table.Column, by []int) *table.Subjects {
 	for _, j := range by {
 		names = append(names, columns[j].Name)
 	}
-	subjects := table.NewSubjects(keysOf(columns, by), names)
+	keys := keysOf(columns, by)
+	if len(by) == 1 && slices.ContainsFunc(columns[by[0]].Values, math.IsNaN) {
+		keys = unnamedKeys(columns, by[0])
+	}
+	subjects := table.NewSubjects(keys, names)
 	if subjects.Count == len(subjects.Of) {
 		return nil
 	}
