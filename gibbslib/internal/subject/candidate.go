@@ -13,7 +13,8 @@ type candidate struct {
 	by     []int // the key, or a seed and the columns that go with it
 	basis  basis
 	groups [][]int32
-	sample [][]int32 // of the groups that have several different records
+	recur  float64   // the share of them that have several different records
+	sample [][]int32 // some of those
 	ties   []tie     // by column
 	fixed  []int     // the other columns that it holds still
 }
@@ -44,17 +45,14 @@ func (c *candidate) shareIn(size int) float64 {
 	return float64(some) / float64(all)
 }
 
-// mostHave reports whether most groups have at least so many rows.
-func (c *candidate) mostHave(size int) bool {
-	some := 0
+// isFewForMany reports whether the groups are few, and many rows refer to most of them.
+func (c *candidate) isFewForMany() bool {
+	large := 0
 	for _, rows := range c.groups {
-		some += count(len(rows) >= size)
+		large += count(len(rows) > min(len(c.groups), 50))
 	}
-	return 2*some > len(c.groups)
+	return 2*large > len(c.groups)
 }
-
-// isFewForMany reports whether the groups are few, and many rows refer to each.
-func (c *candidate) isFewForMany() bool { return c.mostHave(min(len(c.groups), 50) + 1) }
 
 // chanceOf returns how often two groups would agree in all of some of their own columns, were those independent.
 func (s *search) chanceOf(c *candidate, columns ...int) float64 {
@@ -80,9 +78,9 @@ func (s *search) collisions(c *candidate, columns []int) float64 {
 // servesOthers reports whether a group's rows are different people, as a doctor's are. A household's
 // are too, but they are few and share what is private.
 func (s *search) servesOthers(c *candidate) bool {
-	const household = 6
+	const household = 8
 	is := s.columns[c.by[0]].referent
-	if is == lexicon.Client || is != lexicon.Provider && len(c.own()) > 1 && c.shareIn(household+1) < 0.5 {
+	if is == lexicon.Client || is != lexicon.Provider && len(c.own()) > 1 && c.shareIn(household+1) < 0.1 {
 		return false
 	}
 	for j, t := range c.ties {

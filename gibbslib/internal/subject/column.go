@@ -2,7 +2,6 @@ package subject
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/lexicon"
@@ -20,7 +19,6 @@ type column struct {
 	levels   []float64 // the distinct values, in rising order
 	present  int       // how many rows have a value
 	repeated int       // how many levels several rows hold
-	recurs   float64   // the share of rows that hold such a level, leaving out the commonest
 	chance   float64   // that two rows agree
 	filled   float64   // the share of the grid between its ends that the levels take
 	heaped   bool      // rows agree over twice as often as the next values on the grid would lead one to expect
@@ -52,7 +50,6 @@ func newColumn(of *table.Column) column {
 		}
 	}
 	c.chance, c.heaped = equal/pairsOf(c.present), equal > adjacent
-	c.recurs = 1 - float64(len(c.levels)-c.repeated)/float64(c.present-int(slices.Max(counts)))
 	c.filled = step * float64(last) / (c.levels[last] - c.levels[0])
 	return c
 }

@@ -55,6 +55,9 @@ func (s *search) growFrom(j int) *candidate {
 		}
 		// A coarse column that splits more groups than chance has merged is one that changes.
 		merged := s.collisions(&grown, grown.by) * float64(len(grown.groups))
+		if len(grown.by) == 1 {
+			merged = s.columns[j].filled / 2 * float64(len(grown.groups))
+		}
 		steady := o.isFine() && 10*c.ties[k].gaps <= c.ties[k].pairs || float64(splits) <= 2*merged+1
 		if steady && (splits > 0 || len(grown.by) == 1) {
 			grown.by, grown.groups = s.split(&grown, k)
@@ -92,7 +95,7 @@ func (s *search) partnerOf(c *candidate) int {
 // standsAlone reports whether a seed is as good as a key, with only coarse columns to show it. A survey weight holds
 // sex and race still because it is worked out from them. That is little to hold, and most of its values are a single row's.
 func (s *search) standsAlone(c *candidate) bool {
-	seed, recurs := &s.columns[c.by[0]], c.mostHave(2)
+	seed, recurs := &s.columns[c.by[0]], c.recur > 0.5
 	if !seed.Ordered() {
 		return false
 	}
@@ -116,7 +119,8 @@ func (s *search) isPerson(c *candidate) bool {
 	telling := s.those(own, func(o *column) bool { return o.Ordered() && 4*len(o.levels) >= len(c.groups) })
 	// One telling value with several that are less so is what a formula gives, as humidity from two temperatures.
 	several := len(telling) > 1 || len(telling) == 1 && (len(s.those(own, (*column).isFine)) <= 2 || s.has(own, (*column).isTrait))
-	common := s.columns[c.by[0]].recurs > 0.2 && (c.shareIn(2) > 0.5 || c.shareIn(5) > 0.1)
+	// Chance has a few popular values meet, such as simple fractions, and leaves the rest single.
+	common := c.recur > 0.2
 	// If one is on a full grid and yet is no two groups', the others are looked up from it.
 	lookup := s.has(telling, func(o *column) bool { return o.filled > 0.5 && 5*len(o.levels) >= 4*len(c.groups) })
 	return several && !lookup && s.has(telling, (*column).isVeryFine) && common && (!c.isFewForMany() || s.hasClock(c))

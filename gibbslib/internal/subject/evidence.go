@@ -129,7 +129,7 @@ func (s *search) examine(by []int, groups [][]int32) *candidate {
 			several = append(several, int32(g))
 		}
 	}
-	several = random.Thin(several, mostGroups)
+	c.recur, several = float64(len(several))/float64(max(len(groups), 1)), random.Thin(several, mostGroups)
 	var r random.Stream
 	anyOf := func(g int) int32 { return groups[g%len(groups)][r.Below(len(groups[g%len(groups)]))] }
 	var pairs []pair

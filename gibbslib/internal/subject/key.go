@@ -67,7 +67,7 @@ func (s *search) isKey(c *candidate) bool {
 	clock, alike := s.hasClock(c), slices.ContainsFunc(c.ties, s.isAlike)
 	shown := len(c.fixed) > 0 || clock || alike
 	if c.basis == clientID || key.Kind == table.Identifier && strings.EqualFold(key.Name, "id") {
-		return shown || 20*key.repeated >= len(key.levels) // a few may be the same by mistake
+		return shown || c.recur >= 0.05 // a few may be the same by mistake
 	}
 	if !shown || s.servesOthers(c) || s.isCatalogue(c) {
 		return false
