@@ -36,7 +36,8 @@ type CellError = spelling.CellError
 
 // Format is what a dataframe cannot hold of a file: its Separator, whether it
 // has NoHeader, its line ends, how each column spells numbers, dates and
-// missing values, and the Kinds of the columns, by name. ReadCSV returns it.
+// missing values, the Kinds of the columns, by name, and the Subject: the columns
+// that say whose each row is, if people have several. ReadCSV returns it.
 // Pass it on with the table, or with any part of it, so that every call takes
 // the columns for the same kinds and writes them alike.
 //

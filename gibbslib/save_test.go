@@ -148,8 +148,12 @@ func loadAndUse(t testing.TB, body []byte) bool {
 
 func TestTamperedModelsLoadOrFail(t *testing.T) {
 	_, file := savedShop(t, gibbslib.Default, 60)
+	tamperWith(t, file, 1000)
+	tamperWith(t, savedModel(t, fitText(t, sixVisits(12), gibbslib.FitOptions{})), 300)
+}
+
+func tamperWith(t *testing.T, file []byte, trials int) {
 	r, loaded := rand.New(rand.NewPCG(1, 1)), 0
-	const trials = 1000
 	for range trials {
 		body := slices.Clone(bodyOf(file))
 		body[r.IntN(len(body))] ^= 1 << r.IntN(8)
@@ -167,5 +171,6 @@ func FuzzLoad(f *testing.F) {
 		_, file := savedShop(f, method, 40-36*int(method))
 		f.Add(bodyOf(file))
 	}
+	f.Add(bodyOf(savedModel(f, fitText(f, sixVisits(25), gibbslib.FitOptions{}))))
 	f.Fuzz(func(t *testing.T, body []byte) { loadAndUse(t, body) })
 }

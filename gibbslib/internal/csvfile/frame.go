@@ -92,7 +92,7 @@ func (t *file) settle(decoded []spelling.Decoded, given map[string]table.Kind) {
 	if subjects := subject.Search(columns); subjects != nil {
 		t.format.Subject = subjects.By
 	}
-	t.format = schema.Recognised(t.format, given)
+	t.format = schema.Recognised(t.format, given, columns)
 }
 
 // carrier hands gota one value after another without allocating. gota takes

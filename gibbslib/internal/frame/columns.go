@@ -49,6 +49,8 @@ func (o Options) subjects(columns []table.Column) (*table.Subjects, error) {
 		if subjects, err := subject.Find(columns, subject.Choice{By: o.Format.Subject}); err == nil {
 			return subjects, nil
 		}
+	} else if open && schema.WasSearched(o.Format, columns) {
+		return nil, nil
 	}
 	return subject.Find(columns, o.Subject)
 }

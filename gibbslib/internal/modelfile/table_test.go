@@ -11,6 +11,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/generator"
 	"github.com/gibbs/gibbs/gibbslib/internal/schema"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -65,8 +66,14 @@ func filled[T any]() (v T) {
 
 func TestEveryFieldComesBack(t *testing.T) {
 	columns := filled[[]table.Column]()
+	columns[0].Context = table.Context{} // only recoded columns have one
 	if got := ok(RestoreColumns(decode[[]Column](encode(SaveColumns(columns))))); !reflect.DeepEqual(got, columns) {
 		t.Errorf("got %+v, want %+v", got, columns)
+	}
+	work := filled[generator.Work]()
+	work.Rows = new(filled[generator.Work]())
+	if got := RestoreWork(decode[*Work](encode(SaveWork(&work)))); !reflect.DeepEqual(got, &work) {
+		t.Errorf("got %+v, want %+v", got, work)
 	}
 	for _, first := range []bool{true, false} {
 		f := filled[schema.Format]()
@@ -116,5 +123,29 @@ func TestDamageIsRefused(t *testing.T) {
 		if _, err := RestoreFormat(saved); err == nil {
 			t.Errorf("%+v passed", saved)
 		}
+	}
+}
+
+func TestDamagedSubjectsAreRefused(t *testing.T) {
+	restore := func(saved *Subjects, numbers ...float64) error {
+		return RestoreSubjects(saved, []table.Column{{Name: "id", Kind: table.Identifier, StandIn: table.StandIn{Numbered: true}, Values: numbers}})
+	}
+	id := []string{"id"}
+	whole := &Subjects{[]int32{0, 1, 0}, 2, id}
+	for name, err := range map[string]error{
+		"too few rows":        restore(&Subjects{[]int32{0, 1}, 2, id}, 0, 1, 0),
+		"a wrong count":       restore(&Subjects{whole.Of, 3, id}, 0, 1, 0),
+		"a negative subject":  restore(&Subjects{[]int32{0, -1, 0}, 2, id}, 0, 1, 0),
+		"an unknown column":   restore(&Subjects{whole.Of, 2, []string{"x"}}, 0, 1, 0),
+		"no columns":          restore(&Subjects{whole.Of, 2, nil}, 0, 1, 0),
+		"a negative stand-in": restore(whole, 0, -1, 0),
+		"numbers for no one":  restore(nil, 0, 1, 0),
+	} {
+		if err == nil {
+			t.Errorf("%s passed", name)
+		}
+	}
+	if err := restore(whole, 0, 1, 0); err != nil {
+		t.Error(err)
 	}
 }

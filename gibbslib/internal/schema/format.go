@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gota/gota/series"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -35,13 +36,30 @@ type Format struct {
 	Subject []string
 
 	recognised map[string]table.Kind // the Kinds that the user did not choose
+	searched   uint64                // a hash of the table in which Subject was looked for
 }
 
-// Recognised returns f, with the note that its kinds are guesses, but for those that the user gave.
-func Recognised(f Format, given map[string]table.Kind) Format {
-	f.recognised = maps.Clone(f.Kinds)
+// Recognised returns f, with the note that its kinds are guesses, but for those that the user gave,
+// and that its Subject is what a search of these columns found.
+func Recognised(f Format, given map[string]table.Kind, columns []table.Column) Format {
+	f.recognised, f.searched = maps.Clone(f.Kinds), hashOf(columns)
 	maps.DeleteFunc(f.recognised, func(name string, _ table.Kind) bool { return given[name] != table.Auto })
 	return f
+}
+
+// WasSearched reports whether f has the outcome of a search for subjects in just these columns.
+func WasSearched(f Format, columns []table.Column) bool { return f.searched == hashOf(columns) }
+
+func hashOf(columns []table.Column) (hash uint64) {
+	for _, c := range columns {
+		for _, b := range []byte(c.Name + c.Kind.String()) {
+			hash = rowhash.Add(hash, float64(b))
+		}
+		for _, v := range c.Values {
+			hash = rowhash.Add(hash, v)
+		}
+	}
+	return hash
 }
 
 // IsChosen reports whether the user chose the kind that f has for a column.
