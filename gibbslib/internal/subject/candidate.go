@@ -120,9 +120,10 @@ func (s *search) outranks(a, b *candidate) bool {
 // contains reports whether each of a's groups is made of b's, and of more than chance would merge.
 func (s *search) contains(a, b *candidate) bool {
 	merged := 0.02 // as a share of b's
-	if a.basis == combination {
+	switch a.basis {
+	case combination:
 		merged += s.collisions(a, a.by)
-	} else if a.basis == fullName {
+	case fullName:
 		merged = 0.2
 	}
 	outside := slices.ContainsFunc(a.by, func(j int) bool { return !slices.Contains(b.own(), j) })
