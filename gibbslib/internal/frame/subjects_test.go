@@ -48,8 +48,8 @@ func TestALabelOfTwoPeopleIsRare(t *testing.T) {
 }
 
 func TestAReplacedLabelLeavesWhatItDeterminesFixed(t *testing.T) {
-	site := func(k, _ int) any { return []string{"north", "south", "east", "west", "inland"}[k%5] }
-	columns := withSubjects(t, "site ward floor", site, func(k, visit int) any {
+	site := func(k, _ int) any { return 0.5 + float64(k%5) }
+	columns := withSubjects(t, "distance ward floor", site, func(k, visit int) any {
 		if k < 2 && visit > 6 {
 			return fmt.Sprint("annex ", site(k, 0))
 		}

@@ -47,6 +47,8 @@ func visits(people, lines int, size func(r *rand.Rand) int) (rows []row) {
 					"quantity": quantity, "total": round(price*float64(quantity), 2),
 					"date": day(33_000 + date), "rate": round(1+float64(date*date*7919%9973)/1e4, 4),
 					"dose": date, "response": round(math.Sqrt(float64(date)), 3), "band": date / 30,
+					"area": round(math.Sqrt(height*weight)/60, 5), "wobble": round(math.Sin(float64(date)/9), 4), "depth": float64(date) / 2,
+					"id": k + 1, "case_id": 1 + k/4*4, "set": k / 4 * 7919 % 50,
 				})
 			}
 		}
@@ -133,8 +135,11 @@ func TestOneRowEachHasNoSubjects(t *testing.T) {
 		"x=title y=price z=grams amount",
 		"first_name sex amount",
 		"date rate amount",
-		"height weight bmi amount",
+		"height weight bmi area amount",
 		"x=dose response band amount",
+		"x=dose wobble amount",
+		"x=depth wobble amount",
+		"id case_id set amount",
 	} {
 		if by, count := found(t, rows, names); by != "" {
 			t.Errorf("%s: got %d subjects by %q", names, count, by)
