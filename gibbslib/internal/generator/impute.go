@@ -129,30 +129,41 @@ func parseRules(texts []string, columns []table.Column) (declared.Rules, error) 
 }
 
 func newTeacher(ctx context.Context, job Job) (*teacher, error) {
-	scales, err := newScales(ctx, job.Columns)
+	// The output is the real table, so a key that one row holds may be handed out,
+	// and a pool may be all one subject's, whose rows are the best donors to each other.
+	hasGaps := func(s *conditional.Scale) bool { return s.First > 0 }
+	scales, structure, err := survey(ctx, job.Columns, 1, hasGaps)
 	if err != nil {
 		return nil, err
 	}
-	found, err := rules.Find(ctx, job.Columns, rankedOf(scales))
-	if err != nil {
-		return nil, err
-	}
-	// The output is the real table, so a key that one row holds may be handed out.
-	const fewestRows = 1
-	t := &teacher{structure: recode.NewStructure(job.Columns, rankedOf(scales), found, fewestRows)}
-	for j, s := range scales {
-		switch {
-		case s.First == 0 || s.Kind == table.Identifier:
-		case t.structure.Keyed(j):
-			s.Smooth(nil, fewestRows)
-		default:
-			s.Smooth(nil, 0)
-		}
-		// Likewise a pool may be all one subject's, whose rows are the best donors to each other.
+	for _, s := range scales {
 		c := *s.Column
 		c.Subjects, s.Column = nil, &c
 	}
-	return study(ctx, t, scales, func(s *conditional.Scale) bool { return s.First > 0 })
+	return study(ctx, structure, scales, hasGaps)
+}
+
+// survey finds a table's rules, and smooths the columns that may be drawn. A key is handed out if so many people hold it.
+func survey(ctx context.Context, columns []table.Column, fewest int32, mayDraw func(s *conditional.Scale) bool) ([]*conditional.Scale, *recode.Structure, error) {
+	scales, err := newScales(ctx, columns)
+	if err != nil {
+		return nil, nil, err
+	}
+	found, err := rules.Find(ctx, columns, rankedOf(scales))
+	if err != nil {
+		return nil, nil, err
+	}
+	structure := recode.NewStructure(columns, rankedOf(scales), found, int(fewest))
+	for j, s := range scales {
+		switch {
+		case !mayDraw(s) || s.Kind == table.Identifier:
+		case structure.Keyed(j):
+			s.Smooth(nil, fewest)
+		default:
+			s.Smooth(nil, 0)
+		}
+	}
+	return scales, structure, nil
 }
 
 // fillerTrees is the size of the forests that a best guess comes from.

@@ -9,6 +9,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/recode"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -29,8 +30,8 @@ func withoutNumbers(columns []table.Column) []table.Column {
 
 // study returns the teacher of a table. If that has subjects, it gets more columns: the
 // two of timeline.ends, and then contexts. Only a column that may be drawn needs a whole one.
-func study(ctx context.Context, t *teacher, scales []*conditional.Scale, mayDraw func(s *conditional.Scale) bool) (_ *teacher, err error) {
-	columns := t.structure.Columns
+func study(ctx context.Context, structure *recode.Structure, scales []*conditional.Scale, mayDraw func(s *conditional.Scale) bool) (_ *teacher, err error) {
+	t, columns := &teacher{structure: structure}, structure.Columns
 	if t.width = len(columns); columns[0].Subjects != nil {
 		h := &habits{fixed: fixedColumns(columns), courses: make([]*course, len(columns))}
 		h.clock = h.shapeOf(columns).Clock

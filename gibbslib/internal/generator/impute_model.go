@@ -9,6 +9,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -84,17 +85,37 @@ func (c *Completer) teach(ctx context.Context, g Generator, learned Job) (_ *tea
 		return c.teacher, nil
 	}
 	d, ok := g.(*Default)
-	if !ok || learned.Columns[0].Subjects != nil { // the article's method knows no rules, and a panel's conditionals do not look ahead
-		if d, err = FitDefault(ctx, learned); err != nil {
-			return nil, err
-		}
+	if learned.Columns[0].Subjects != nil { // its generator knows the table only as recoded
+		d, err = unfitted(ctx, learned)
+	} else if !ok { // the article's method knows no rules, and returns real values
+		d, err = FitDefault(ctx, learned)
 	}
-	t, err := study(ctx, &teacher{structure: d.structure.Within(d.reaches(nil))}, d.scales, func(*conditional.Scale) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	t, err := study(ctx, d.structure.Within(d.reaches(nil)), d.scales, anyColumn)
 	if err != nil {
 		return nil, err
 	}
 	c.teacher, c.guesses = t, make(stage, len(d.scales))
 	return c.teacher, nil
+}
+
+func anyColumn(*conditional.Scale) bool { return true }
+
+// unfitted returns a Default with only its scales and its structure.
+func unfitted(ctx context.Context, job Job) (*Default, error) {
+	lawful, err := newLawful(job)
+	if err != nil {
+		return nil, err
+	}
+	scales, structure, err := survey(ctx, lawful.columns, population.FewestCodeRows, anyColumn)
+	for _, s := range scales {
+		if tooFew(s) {
+			s.Withhold()
+		}
+	}
+	return &Default{scales: scales, structure: structure}, err
 }
 
 // start gives a new row's gaps their first values, since the forests may never have
