@@ -164,6 +164,7 @@ func TestAFixedValueKeepsTheRulesInAllOfItsSubjectsRows(t *testing.T) {
 			}
 		}
 	}
+	rows[3][2] = "1500" // above any limit that is known
 	tables, _ := guessAndDraws(t, fileOf("customer_id,limit,spent", rows), gibbslib.ImputeOptions{Rules: []string{"spent <= limit"}})
 	for _, filled := range tables {
 		for i, row := range filled {

@@ -118,7 +118,8 @@ func (im *imputer) search(b *batch, i int32) bool {
 			continue
 		}
 		best, others := slices.Clone(row), slices.DeleteFunc(slices.Clone(b.gaps[i]), func(f int) bool { return f == j })
-		for _, v := range im.candidates(row, j, b.structure == im.loose || len(im.declared) > 0, &b.Streams[i]) {
+		values := im.candidates(row, j, b.structure == im.loose || len(im.declared) > 0, &b.Streams[i])
+		for _, v := range append(values, im.extremes(b, i, j)...) {
 			row[j] = v
 			im.mend(b, i, others)
 			if left := im.faults(b, i); len(left) < len(faults) {

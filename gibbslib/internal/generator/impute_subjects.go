@@ -3,6 +3,8 @@ package generator
 import (
 	"math"
 	"slices"
+
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // meetSubjects reads the history of the rows to fill.
@@ -119,6 +121,23 @@ func (im *imputer) suitsSubject(b *batch, i int32, j int) bool {
 		}
 		return other != number && (!b.structure.HoldsAt(cells, j) || !im.declared.HoldAt(cells, j))
 	})
+}
+
+// extremes lists more candidates for a fixed cell, which a rule may compare with any of its
+// subject's rows: the least and the greatest of each like column there, and a step beyond.
+func (im *imputer) extremes(b *batch, i int32, j int) (values []float64) {
+	h, own, step := b.history, im.table.Scales[j], im.grids[j].Step
+	if h == nil || !h.fixed[j] || !own.Ordered() {
+		return nil
+	}
+	for f, c := range im.given {
+		cells := slices.DeleteFunc(table.Gather(c.Values, h.rows[h.Of[b.rows[i]]]), math.IsNaN)
+		if c.Kind == own.Kind && !h.fixed[f] && len(cells) > 0 {
+			least, most := slices.Min(cells), slices.Max(cells)
+			values = append(values, own.Round(most), own.Round(most+step), own.Round(least), own.Round(least-step))
+		}
+	}
+	return slices.DeleteFunc(values, func(v float64) bool { return v < 0 && own.Ranked.Levels[own.First] >= 0 })
 }
 
 // passOn adds chain i's cells to the history.
