@@ -131,7 +131,7 @@ func TestGapsThatGoTogetherStayTogether(t *testing.T) {
 
 func TestDefaultIsFaithfulAndCopiesNothing(t *testing.T) {
 	train, holdout, err := gibbslib.Split(datasets.Concrete(), 0.5, 3)
-	model := ok(gibbslib.Fit(t.Context(), ok(train, err), gibbslib.FitOptions{}))
+	model := ok(gibbslib.Fit(t.Context(), ok(train, err), gibbslib.FitOptions{NoSubject: true}))
 	many := ok(model.Sample(t.Context(), 20000, gibbslib.SampleOptions{}))
 	if copies := ok(gibbslib.Copies(train, many)); copies > 0 {
 		t.Errorf("%v of rows are copies", copies)

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"sort"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 )
 
@@ -21,11 +22,10 @@ type hand struct {
 	row, number int64 // its first row, and its first subject's number
 }
 
-// newDeck has each subject that the heads were learned from lend a length, smoothed as any number is.
-func newDeck(heads *sampler, seed uint64) *deck {
+// newDeck has each of some real subjects lend its length, which is smoothed as any number is.
+func newDeck(lengths *conditional.Scale, real []int32, seed uint64) *deck {
 	const fewestRows, mostRows = 4096, 1 << 16 // in the deck, and in a batch unless a subject has more
-	d, real := &deck{hands: []hand{{}}}, heads.amongPeers(random.Sequence(heads.table.Rows()))
-	lengths := heads.table.Scales[len(heads.structure.Columns)-1]
+	d := &deck{hands: []hand{{}}}
 	r, total := random.Stream(random.Hash(seed)), int64(0)
 	for total < fewestRows {
 		rand.New(&r).Shuffle(len(real), func(a, b int) { real[a], real[b] = real[b], real[a] })

@@ -75,6 +75,8 @@ func fitDefault(ctx context.Context, job Job, lawful *lawful, first []int) (*Def
 		return nil, err
 	}
 	if job.Done == nil {
+		// A pilot in a real subject's context would often repeat its rows. Panel sets the guard to work later.
+		d.guard.idle = job.Columns[0].Subjects != nil
 		if err := d.tryGiven(ctx, job.Given); err != nil {
 			return nil, err
 		}

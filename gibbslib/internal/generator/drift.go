@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
@@ -28,6 +29,7 @@ type figure struct {
 	real, made float64
 	spread     float64 // the standard deviation of one row's part in it
 	slack      float64 // a difference too small to count
+	reach float64 // the furthest that one row's part in it can lie
 	describe   func() string
 }
 
@@ -35,10 +37,7 @@ type figure struct {
 func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
 	const falseAlarms, usualFigures = 0.001, 30 // in a table, and in a column
 	z := mathext.NormalQuantile(falseAlarms / 2 / usualFigures / float64(len(d.scales)))
-	people := len(d.scales[0].Values)
-	if subjects := d.scales[0].Subjects; subjects != nil {
-		people = subjects.Count
-	}
+	people, ofFew := d.people()
 	for _, step := range d.whole.recoding.Steps {
 		j := step.Column
 		// Once the others follow a column that a declared rule works out, the rest is the rule's doing.
@@ -51,7 +50,7 @@ func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
 		// three standard errors off, as that of another sample of the population may.
 		allowed := math.Hypot(z/math.Sqrt(float64(len(pilot.Streams))), 3/math.Sqrt(float64(people)))
 		for f := range figuresOf(s, pilot, j) {
-			if math.Abs(f.real-f.made) > allowed*f.spread+f.slack {
+			if math.Abs(f.real-f.made) > allowed*f.spread+f.slack+ofFew*f.reach {
 				found = append(found, drift{j, s.Name, f.describe()})
 				break
 			}
@@ -60,12 +59,23 @@ func (d *Default) drifts(pilot *sweep.Chains) (found []drift) {
 	return found
 }
 
+// people returns how many the table has. With subjects it also returns the share of the rows that
+// less than a crowd of them may hold. What only those show is not imitated, and is no drift.
+func (d *Default) people() (count int, ofFew float64) {
+	rows, subjects := len(d.scales[0].Values), d.scales[0].Subjects
+	if subjects == nil {
+		return rows, 0
+	}
+	longest := slices.SortedFunc(slices.Values(subjects.Rows()), func(a, b []int32) int { return len(b) - len(a) })
+	return subjects.Count, float64(len(slices.Concat(longest[:min(len(longest), population.Crowd-1)]...))) / float64(rows)
+}
+
 // figuresOf yields the share of each label and spike of column j, the shares up to some twenty ranks, and the mean.
 func figuresOf(s *conditional.Scale, pilot *sweep.Chains, j int) iter.Seq[figure] {
 	n, m := float64(len(s.Values)), float64(len(pilot.Streams))
 	share := func(real, made float64, before string, v float64) figure {
 		p := (real + made) / 2
-		return figure{real, made, math.Sqrt(p * (1 - p)), 2/n + 2/m, func() string {
+		return figure{real, made, math.Sqrt(p * (1 - p)), 2/n + 2/m, 1, func() string {
 			what := "missing"
 			if !math.IsNaN(v) {
 				what = fmt.Sprintf("%s%q", before, s.Text(v))
@@ -108,6 +118,7 @@ func meanOf(s *conditional.Scale, made []float64) figure {
 	f.describe = func() string {
 		return fmt.Sprintf("its mean is %s, and would be %s", s.Text(s.Round(f.real)), s.Text(s.Round(f.made)))
 	}
+	f.reach = max(real-slices.Min(present), slices.Max(present)-real)
 	f.slack = 1e-9 * math.Abs(real) // the sums' own error
 	return f
 }

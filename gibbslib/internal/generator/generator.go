@@ -9,11 +9,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -87,9 +90,28 @@ func (r Request) sweeps(usual int) (int, error) {
 func newScales(ctx context.Context, columns []table.Column) ([]*conditional.Scale, error) {
 	scales := make([]*conditional.Scale, len(columns))
 	return scales, parallel.Each(ctx, len(columns), func(j int) error {
-		scales[j] = conditional.NewScale(&columns[j], forest.NewColumn(columns[j].Values))
+		rank := forest.NewColumn
+		if columns[j].Role >= table.Level {
+			rank = rankCoarsely
+		}
+		scales[j] = conditional.NewScale(&columns[j], rank(columns[j].Values))
 		return nil
 	})
+}
+
+// rankCoarsely gives each value the nearest of some thousand levels. That is enough for a
+// column that only forests read, and much quicker than a level for each row.
+func rankCoarsely(values []float64) forest.Column {
+	const levels = 2048
+	some := table.Gather(values, random.Thin(random.Sequence(len(values)), levels))
+	if slices.ContainsFunc(values, math.IsNaN) {
+		some = append(some, math.NaN())
+	}
+	ranked := forest.Column{Levels: forest.NewColumn(some).Levels, Ranks: make([]int32, len(values))}
+	for i, v := range values {
+		ranked.Ranks[i] = ranked.Rank(v)
+	}
+	return ranked
 }
 
 func rankedOf(scales []*conditional.Scale) []forest.Column {

@@ -24,6 +24,7 @@ type guard struct {
 	repeats   []int32            // the rows that enter a record again
 	natural   float64            // how often a fresh real row would match an unusual one
 	tolerance float64            // the chance that a match with an unusual row may pass
+	idle      bool               // it stops nothing
 	crowded   bool               // the table holds most rows that its columns allow, so a likely row is common
 }
 
@@ -177,6 +178,9 @@ func (g *guard) calibrate(pilot *sweep.Chains) {
 
 // stops reports whether chain i may not be output.
 func (g *guard) stops(c *sweep.Chains, i int32) bool {
+	if g.idle {
+		return false
+	}
 	sort := g.match(c.Row(i))
 	return sort == record || sort == unusual && c.Streams[i].Uniform() >= g.tolerance
 }

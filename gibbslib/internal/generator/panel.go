@@ -10,6 +10,8 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
 	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/panel"
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -55,7 +57,31 @@ func FitPanel(ctx context.Context, job Job) (*Panel, error) {
 	if reach, smoothed := p.rows.reaches(nil)[p.recoding.Clock]; smoothed {
 		p.recoding.EndAt(reach[1])
 	}
-	return p, nil
+	if job.Done != nil {
+		return p, nil
+	}
+	return p, p.calibrate(ctx)
+}
+
+// calibrate sets the guard of the rows to work, by a pilot of whole subjects.
+func (p *Panel) calibrate(ctx context.Context) error {
+	const pilotRows = 3000
+	s, err := p.subjectsFor(ctx, Request{Seed: ^p.heads.seed})
+	if err != nil {
+		return err
+	}
+	var lengths []int
+	longest, rows := max(slices.Min(s.deck.lengths), pilotRows), 0
+	for _, length := range s.deck.lengths {
+		if length <= longest && rows < pilotRows {
+			lengths, rows = append(lengths, length), rows+length
+		}
+	}
+	values, _, err := s.drawWhole(ctx, &sweep.Chains{}, lengths, s.Seed)
+	g := p.rows.guard
+	g.idle, g.crowded = false, true // a likely row is no one's, once its subject is new
+	g.calibrate(&sweep.Chains{Width: s.width(), Values: values, Streams: make([]random.Stream, len(values)/s.width())})
+	return err
 }
 
 func (p *Panel) bindsRows(r *declared.Rule) bool {
@@ -114,55 +140,32 @@ func (p *Panel) scalesAndLimits(conditions []string) ([]*conditional.Scale, []li
 	return scales, limits, err
 }
 
-func (p *Panel) source(ctx context.Context, r Request) (_ source, err error) {
+func (p *Panel) source(ctx context.Context, r Request) (source, error) {
+	s, err := p.subjectsFor(ctx, r)
+	if err == nil && s.sieve != nil {
+		return sieved{s}, nil
+	}
+	return s, err
+}
+
+func (p *Panel) subjectsFor(ctx context.Context, r Request) (*subjects, error) {
 	scales, limits, err := p.scalesAndLimits(r.Given)
 	if err != nil {
 		return nil, err
 	}
-	s := &subjects{Panel: p, Request: r}
-	heads, rows := p.heads.whole, p.rows.whole
+	s := &subjects{Panel: p, Request: r, headSampler: p.heads.whole, rowSampler: p.rows.whole}
+	lenders := random.Sequence(p.heads.whole.rows)
 	if len(r.Given) > 0 {
-		if heads, rows, s.sieve, err = p.samplersGiven(ctx, scales, limits); err != nil {
+		if lenders, err = s.learnGiven(ctx, scales, limits); err != nil {
 			return nil, err
 		}
 	}
-	if s.headPlan, err = p.heads.planWith(ctx, heads, r); err != nil {
+	if s.headPlan, err = p.heads.planWith(ctx, s.headSampler, r); err != nil {
 		return nil, err
 	}
-	if s.rowPlan, err = p.rows.planWith(ctx, rows, r); err != nil {
+	if s.rowPlan, err = p.rows.planWith(ctx, s.rowSampler, r); err != nil {
 		return nil, err
 	}
-	s.headSampler, s.rowSampler, s.deck = heads, rows, newDeck(heads, r.Seed)
-	if s.sieve != nil {
-		return sieved{s}, nil
-	}
+	s.deck = newDeck(p.heads.scales[s.width()], lenders, r.Seed)
 	return s, nil
-}
-
-// samplersGiven learns the subjects that have a row which meets some conditions. Those on fixed columns
-// bind the heads. The others are left as a sieve: a subject is drawn whole, and shows the rows that pass.
-func (p *Panel) samplersGiven(ctx context.Context, scales []*conditional.Scale, limits []limit) (heads, rows *sampler, sieve []limit, err error) {
-	onHeads := make([]limit, len(p.heads.scales))
-	for j, l := range limits {
-		if p.recoding.Fixed[j] {
-			onHeads[j] = l
-		} else if len(l) > 0 {
-			sieve = limits
-		}
-	}
-	l, err := p.heads.lessonWithin(onHeads, p.heads.whole)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	byRow, nearest := distancesOf(scales, limits), make([]float64, len(p.recoding.Shape.Rows))
-	for subject, own := range p.recoding.Shape.Rows {
-		nearest[subject] = slices.Min(table.Gather(byRow, own))
-	}
-	l.peers = choosePeers(nearest)
-	if heads, err = p.heads.newSampler(ctx, l); err != nil {
-		return nil, nil, nil, err
-	}
-	peers := table.Gather(l.peers, p.recoding.Rows[0].Subjects.Of)
-	rows, err = p.rows.newSampler(ctx, lesson{first: p.rows.whole.first, peers: peers, unseen: l.unseen})
-	return heads, rows, sieve, err
 }

@@ -18,12 +18,13 @@ import (
 
 // A lesson says what a sampler is to learn. The zero value is the whole table.
 type lesson struct {
-	first   []int       // the columns to draw before all others, which sweeps then leave alone
-	pinned  []int       // those of them that a condition gives one value
-	peers   []bool      // by row: whether to learn from it; nil means all
-	limits  []limit     // by column, or nil
-	allowed [][]float64 // by column: some values within its limit
-	unseen  bool        // no real row meets the limits, so values that never met may have to
+	first   []int          // the columns to draw before all others, which sweeps then leave alone
+	pinned  []int          // those of them that a condition gives one value
+	peers   []bool         // by row: whether to learn from it; nil means all
+	limits  []limit        // by column, or nil
+	allowed [][]float64    // by column: some values within its limit
+	magnets map[int]magnet // by column
+	unseen  bool           // no real row meets the limits, so values that never met may have to
 
 	done     *Work
 	progress func(done, total int)
@@ -51,7 +52,7 @@ func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
 	if l.unseen {
 		s.structure = d.structure.Without(func(rule *rules.Rule) bool { return rule.Kind == rules.Apart })
 	}
-	s.recoding = s.structure.Within(d.reaches(l.pinned)).Recode(l.first, l.pinned...)
+	s.recoding = s.structure.Within(d.reaches(l.pinned)).WithSpikes(d.spikes()).Recode(l.first, l.pinned...)
 	hidden, err := newScales(ctx, s.recoding.Columns[len(d.scales):])
 	if err != nil {
 		return nil, err
@@ -81,6 +82,20 @@ func (d *Default) reaches(pinned []int) map[int][2]float64 {
 	return reaches
 }
 
+// spikes lists each column's, if the table has subjects. Only there is a column that drifts not mended by
+// drawing it first: it must still step on from its past.
+func (d *Default) spikes() map[int][]float64 {
+	spikes := map[int][]float64{}
+	for j, s := range d.scales {
+		for level := s.First; s.Subjects != nil && s.Population != nil && int(level) < len(s.Count); level++ {
+			if v := s.Ranked.Levels[level]; s.Population.Exact[level-s.First] == level-s.First {
+				spikes[j] = append(spikes[j], v)
+			}
+		}
+	}
+	return spikes
+}
+
 // earlierColumns lists the columns that the steps before this one write.
 func (s *sampler) earlierColumns(step *recode.Step) (columns []int) {
 	for _, earlier := range s.recoding.Steps[:slices.Index(s.recoding.Steps, step)] {
@@ -91,9 +106,9 @@ func (s *sampler) earlierColumns(step *recode.Step) (columns []int) {
 
 // contextOf lists the supplied columns that tell of a step's.
 func (s *sampler) contextOf(step *recode.Step) []int {
-	columns := []int{}
+	columns, clock := []int{}, slices.IndexFunc(s.table.Scales, func(own *conditional.Scale) bool { return own.IsClock })
 	for j, own := range s.table.Scales {
-		if own.Informs(step.Column) {
+		if own.Informs(step.Column) || own.Informs(clock) && step.Column >= len(s.structure.Columns) { // one of its calendar parts
 			columns = append(columns, j)
 		}
 	}
@@ -157,6 +172,9 @@ func (s *sampler) fit(ctx context.Context, predictors func(*recode.Step) []int, 
 		if all[k] = parts; !step.Plain() {
 			all[k] = append(parts, s.decoder(step))
 		}
+		if m, pulls := s.magnets[step.Column]; pulls {
+			all[k] = sweep.Sweep{all[k], m.pull(s.table, step.Column)}
+		}
 		if len(step.Partners()) > 0 {
 			all[k] = s.keepApart(step, all[k])
 		}
@@ -171,7 +189,7 @@ func (s *sampler) fitDraw(ctx context.Context, task conditional.Task, draw recod
 		shape := shapeFor(len(task.Rows), len(s.table.Scales))
 		// Whatever is learned of a subject by chance shows again in each of its rows, and adds up.
 		if shape.Wary = slices.ContainsFunc(s.table.Scales, (*conditional.Scale).Supplied); shape.Wary {
-			shape.Evidence += 8
+			shape.Evidence += min(1200/float64(own.Subjects.Among(task.Rows)), 8)
 		}
 		donors, err := conditional.FitDonors(ctx, s.table, task, shape)
 		if err != nil {

@@ -2,12 +2,11 @@ package generator
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/panel"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
-	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 )
 
@@ -57,9 +56,9 @@ func (s *subjects) rowsOf(h stretch, values []float64) []float64 {
 // drawWhole draws subjects of the given lengths, and returns their rows and where each lies.
 //
 // A subject can come to a row that no draw suits, as when its age would pass the highest. Another
-// then takes its place. If several have failed, it ends there, and a new one gets the rows that are left.
+// then takes its place. Where several have failed, two shorter ones share its rows.
 func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int, seed uint64) (values []float64, done []stretch, err error) {
-	const triesAtFullLength, patience = 8, 200
+	const triesAtFullLength, patience, hopeless = 8, 200, 500
 	pending, rows := make([]stretch, len(lengths)), 0
 	for k, length := range lengths {
 		pending[k], rows = stretch{first: rows, length: length}, rows+length
@@ -75,15 +74,13 @@ func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int
 		}
 		var again []stretch
 		for i, h := range pending {
-			kept := stretch{first: h.first, length: h.drawn}
-			enough := h.drawn == h.length || h.drawn > 0 && h.tries >= triesAtFullLength
-			switch {
-			case enough && s.summarise(heads, int32(i), s.rowsOf(kept, values)):
-				if done = append(done, kept); h.drawn < h.length {
-					again = append(again, stretch{first: h.first + h.drawn, length: h.length - h.drawn})
-				}
-			case h.tries == patience:
+			switch half := h.length / 2; {
+			case h.drawn == h.length && s.summarise(heads, int32(i), s.rowsOf(h, values)):
+				done = append(done, h)
+			case h.tries == patience || len(done) == 0 && int(round)*len(pending) > hopeless:
 				return nil, nil, s.failure()
+			case h.tries >= triesAtFullLength && h.drawn < h.length && half > 0:
+				again = append(again, stretch{first: h.first, length: half}, stretch{first: h.first + half, length: h.length - half})
 			default:
 				again = append(again, stretch{first: h.first, length: h.length, tries: h.tries + 1})
 			}
@@ -115,19 +112,18 @@ func (s *subjects) drawHeads(ctx context.Context, c *sweep.Chains, stretches []s
 // drawRows takes a chain for each head through its rows, all side by side, for as long as it can go on.
 func (s *subjects) drawRows(ctx context.Context, c, heads *sweep.Chains, stretches []stretch, values []float64) error {
 	const rounds = 3 // for a refused row, before its subject is given up
-	p, seen := *s.rowPlan, map[uint64]bool{}
-	p.refuses = func(c *sweep.Chains, i int32) bool {
-		return slices.ContainsFunc(s.recoding.Unique, func(set []int) bool { return seen[uniqueKey(c, i, set)] }) || s.rowPlan.refuses(c, i)
-	}
+	p, walks := *s.rowPlan, make([]panel.Walk, len(stretches))
+	p.refuses = func(c *sweep.Chains, i int32) bool { return walks[i].Refuses() || s.rowPlan.refuses(c, i) }
 	active := p.seed(c, 0, len(stretches))
 	for i, h := range stretches {
 		c.Streams[i] = random.Stream(heads.Streams[i].Uint64())
 		copy(c.Row(int32(i)), heads.Row(int32(i))[:s.width()])
-		s.recoding.Begin(c.Row(int32(i)), h.length)
+		walks[i] = s.recoding.Begin(c.Row(int32(i)), h.length)
 	}
-	for from := 0; len(active) > 0; from = s.width() {
-		for j := from; j < len(s.recoding.Rows); j++ {
-			for k := 0; k < len(active) && s.recoding.Rows[j].Supplied(); k++ {
+	for first := true; len(active) > 0; first = false {
+		for j := range s.recoding.Rows {
+			moved := s.recoding.Rows[j].Supplied() && (first || j >= s.width() || !s.recoding.Fixed[j])
+			for k := 0; k < len(active) && moved; k++ {
 				s.rowSampler.table.Set(c, active[k], j, c.Row(active[k])[j])
 			}
 		}
@@ -144,26 +140,12 @@ func (s *subjects) drawRows(ctx context.Context, c, heads *sweep.Chains, stretch
 			}
 			h := &stretches[i]
 			copy(s.rowsOf(*h, values)[h.drawn*s.width():], c.Row(i)[:s.width()])
-			for _, set := range s.recoding.Unique {
-				if !slices.ContainsFunc(set, func(j int) bool { return math.IsNaN(c.Row(i)[j]) }) {
-					seen[uniqueKey(c, i, set)] = true
-				}
-			}
-			s.recoding.Advance(c.Row(i))
+			walks[i].Advance()
 			h.drawn++
 			return h.drawn == h.length
 		})
 	}
 	return ctx.Err()
-}
-
-// uniqueKey hashes a chain's number with its values in a set of columns.
-func uniqueKey(c *sweep.Chains, i int32, set []int) uint64 {
-	key := random.Hash(uint64(i))
-	for _, j := range set {
-		key = rowhash.Add(key+uint64(j), c.Row(i)[j])
-	}
-	return key
 }
 
 // summarise puts the true summaries of a subject's rows, and what follows from them, in place
@@ -174,8 +156,10 @@ func (s *subjects) summarise(heads *sweep.Chains, i int32, rows []float64) bool 
 	}
 	s.recoding.Summarise(heads.Row(i), rows)
 	for _, step := range s.headSampler.recoding.Steps {
-		if len(step.Sources) > 0 {
-			step.Decode(heads.Row(i), &heads.Streams[i])
+		if slices.ContainsFunc(s.recoding.Summaries, func(m panel.Summary) bool { return m.Column == step.Column }) {
+			for _, follower := range s.headSampler.followers(step) {
+				follower.Decode(heads.Row(i), &heads.Streams[i])
+			}
 		}
 	}
 	s.headSampler.mender(s.headPlan.rules).Draw(heads, []int32{i})
@@ -194,40 +178,4 @@ func (s *subjects) summarise(heads *sweep.Chains, i int32, rows []float64) bool 
 
 func (s *subjects) failure() error {
 	return (&plan{Request: s.Request, rules: s.lawful.rules}).failure()
-}
-
-// sieved is subjects under a condition on a changing column. How many of a subject's
-// rows pass is not known beforehand, so a batch draws subjects until it is full.
-type sieved struct{ *subjects }
-
-const sievedBatch = 2048
-
-func (s sieved) batchAt(row int64) (first int64, rows int) { return row - row%sievedBatch, sievedBatch }
-
-func (s sieved) draw(ctx context.Context, c *sweep.Chains, first int64, rows int) (passed []float64, err error) {
-	const leastYield, fairTrial = 2000, 100_000 // rows drawn, to each that passes and in all
-	number, runs := first, slices.Repeat([]int64{first}, s.width())
-	r := random.Stream(random.Hash(s.Seed, uint64(first)))
-	for drawn := 0; len(passed) < rows*s.width(); {
-		if drawn > fairTrial && drawn > leastYield*len(passed)/s.width() {
-			return nil, fmt.Errorf("hardly any row of a whole subject meets %s: ask for a wider range", quoteAll(s.Given))
-		}
-		var lengths []int
-		for k, goal := r.Below(len(s.deck.lengths)), drawn+2*sievedBatch; drawn < goal; k = (k + 1) % len(s.deck.lengths) {
-			lengths, drawn = append(lengths, s.deck.lengths[k]), drawn+s.deck.lengths[k]
-		}
-		values, stretches, err := s.drawWhole(ctx, c, lengths, r.Uint64())
-		if err != nil {
-			return nil, err
-		}
-		for _, h := range stretches {
-			before := len(passed)
-			passed = s.recoding.AppendSome(passed, s.rowsOf(h, values), func(row []float64) bool { return meets(s.sieve, row) })
-			if len(passed) > before {
-				s.recoding.Number(passed[before:], number, runs)
-				number++
-			}
-		}
-	}
-	return passed[:rows*s.width()], nil
 }

@@ -25,6 +25,7 @@ func (r *Recoding) newClock() clock {
 		return k
 	}
 	c := r.own[r.Clock]
+	r.Rows[r.Clock].IsClock = true
 	_, k.end = spelling.Bounds(c.Values)
 	for _, rows := range r.Shape.Rows {
 		for n, i := range rows[1:] {

@@ -2,6 +2,9 @@ package panel
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -9,21 +12,22 @@ import (
 // A memory sums up one column of a subject's earlier rows in a few cells of the next. Its
 // fields are the places of those cells, or None for the ones that the column has no use for.
 //
-// The mean so far is all that earlier rows say of a subject's own level, so no level has to be
-// drawn beforehand, and a history of any length takes the same room.
+// A subject's own level is not drawn beforehand. Each row is drawn given the level's posterior
+// mean so far, which comes to the same, and a history of any length takes the same room.
 type memory struct {
 	column int
+	priors []prior // by topic, or just one
 
 	previous, former int // the latest value, and the one that it replaced
-	level, offLevel  int // the mean so far, and how far the latest lies from it
+	level, offLevel  int // the level so far, and how far the latest lies from it
 	step, unrest     int // the latest change, and the mean size of all: for labels, their share
 	filled, blank    int // the share of rows with a value, and whether the latest lacked one
 }
 
-// remember adds the columns of a memory of column j.
-func (r *Recoding) remember(j int) memory {
+// remember adds the columns of a memory of column j, which goes by a column of topics unless that is nil.
+func (r *Recoding) remember(j int, topics *table.Column) memory {
 	c := r.Rows[j]
-	m := memory{j, None, None, None, None, None, None, None, None}
+	m := memory{j, nil, None, None, None, None, None, None, None, None}
 	figure := func(name string, role table.Role) int {
 		return r.add(table.Column{Name: name + " " + c.Name, Kind: table.Number}, role, j)
 	}
@@ -45,14 +49,50 @@ func (r *Recoding) remember(j int) memory {
 	default:
 		m.former, m.unrest = like("the former", table.Former), figure("the unrest of", table.Hint)
 	}
-	if hasGaps(c.Values) {
+	if topics == nil {
+		m.priors = []prior{r.priorOf(c.Values, func(int32) bool { return m.level != None })}
+	}
+	for k := 0; topics != nil && k < len(topics.Labels); k++ {
+		m.priors = append(m.priors, r.priorOf(c.Values, func(i int32) bool { return int(topics.Values[i]) == k }))
+	}
+	if slices.ContainsFunc(c.Values, math.IsNaN) {
 		m.filled, m.blank = figure("the filling of", table.Hint), figure("the gap in", table.Hint)
 	}
 	return m
 }
 
+// A prior is the level that a subject is taken to have before its first row, and how many rows that
+// is worth. The plain mean would take early luck for a level, and spread subjects too widely.
+type prior struct{ mean, rows float64 }
+
+// priorOf compares the variance within subjects with that between them. Each subject counts once.
+func (r *Recoding) priorOf(values []float64, counts func(row int32) bool) prior {
+	const mostRows = 100
+	var means, variances, shares, own []float64
+	for _, rows := range r.Shape.Rows {
+		own = own[:0]
+		for _, i := range rows {
+			if counts(i) && !math.IsNaN(values[i]) {
+				own = append(own, values[i])
+			}
+		}
+		if len(own) > 0 {
+			means, shares = append(means, stat.Mean(own, nil)), append(shares, 1/float64(len(own)))
+		}
+		if len(own) > 1 {
+			variances = append(variances, stat.Variance(own, nil))
+		}
+	}
+	within := stat.Mean(variances, nil)
+	between := stat.Variance(means, nil) - float64(within*stat.Mean(shares, nil))
+	if worth := within / max(between, within/mostRows); worth > 0 {
+		return prior{stat.Mean(means, nil), worth}
+	}
+	return prior{}
+}
+
 // note takes in the row's own cell, which so many rows came before.
-func (m *memory) note(row []float64, position float64) {
+func (m *memory) note(row []float64, position float64, p prior) {
 	set := func(j int, v float64) {
 		if j != None {
 			row[j] = v
@@ -76,7 +116,10 @@ func (m *memory) note(row []float64, position float64) {
 		return
 	}
 	row[m.previous] = v
-	if blend(m.level, v, values); m.offLevel != None {
+	if math.IsNaN(previous) {
+		set(m.level, p.mean)
+	}
+	if blend(m.level, v, values+p.rows); m.offLevel != None {
 		row[m.offLevel] = table.Distance(v, row[m.level])
 	}
 	if math.IsNaN(previous) {
@@ -97,15 +140,6 @@ func indicator(so bool) float64 {
 		return 1
 	}
 	return 0
-}
-
-func hasGaps(values []float64) bool {
-	for _, v := range values {
-		if math.IsNaN(v) {
-			return true
-		}
-	}
-	return false
 }
 
 // hasAtMost reports whether there are no more than n distinct values, gaps aside.

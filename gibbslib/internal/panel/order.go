@@ -23,10 +23,10 @@ var timeWords = []string{
 // A timing is what speaks for a column as the clock.
 type timing struct {
 	column       int
-	dated        bool // it holds dates, and not just times of day
-	word         int  // its name's place among timeWords, or their number
-	rises, falls int  // from one of a subject's rows to the next, in the table's order
-	distinct     int
+	dated        bool    // it holds dates, and not just times of day
+	word         int     // its name's place among timeWords, or their number
+	rises, falls int     // from one of a subject's rows to the next, in the table's order
+	mean         float64 // of a start and an end, the start is the clock
 }
 
 func (t timing) timely() bool { return t.dated || t.word < len(timeWords) }
@@ -35,6 +35,11 @@ func (t timing) timely() bool { return t.dated || t.word < len(timeWords) }
 func (t timing) sorted() bool {
 	moves := t.rises + t.falls
 	return moves >= beyondChance && (t.falls == 0 || t.timely() && 50*min(t.rises, t.falls) <= moves)
+}
+
+// shuffled reports whether the table's order is no more the column's, or its reverse, than chance has it.
+func (t timing) shuffled() bool {
+	return math.Abs(float64(t.rises-t.falls)) <= 3*math.Sqrt(float64(t.rises+t.falls))
 }
 
 // putInOrder finds the clock, and sorts each subject's rows by it. Rows that tie keep the table's order.
@@ -49,7 +54,7 @@ func (s *Shape) putInOrder(columns []table.Column) {
 		}
 	}
 	slices.SortStableFunc(timings, func(a, b timing) int {
-		return cmp.Or(before(a.dated, b.dated), a.word-b.word, b.rises+b.falls-a.rises-a.falls, a.distinct-b.distinct)
+		return cmp.Or(before(a.dated, b.dated), a.word-b.word, b.rises+b.falls-a.rises-a.falls, cmp.Compare(a.mean, b.mean))
 	})
 	clocks := s.clocksAmong(timings, columns)
 	if s.Clock = None; len(clocks) > 0 {
@@ -68,6 +73,28 @@ func (s *Shape) putInOrder(columns []table.Column) {
 			slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(times[a], times[b]) })
 		}
 	}
+	// Where each spell starts as the last one ended, it is the ends that move time on.
+	if k := slices.IndexFunc(timings, func(t timing) bool {
+		return s.Clock != None && s.ends(columns[t.column].Values, columns[s.Clock].Values)
+	}); k >= 0 {
+		s.Clock = timings[k].column
+	}
+}
+
+// ends reports whether one column's times never fall, and are mostly the next row's start.
+func (s *Shape) ends(times, starts []float64) bool {
+	met, pairs := 0, 0
+	for _, rows := range s.Rows {
+		for n, i := range rows[1:] {
+			if pairs++; times[i] < times[rows[n]] {
+				return false
+			}
+			if starts[i] == times[rows[n]] && times[i] > starts[i] {
+				met++
+			}
+		}
+	}
+	return 2*met > pairs
 }
 
 func before(a, b bool) int {
@@ -101,7 +128,7 @@ func (s *Shape) clocksAmong(timings []timing, columns []table.Column) (clocks []
 	if len(timings) > 0 && timings[0].dated {
 		return clocks[:1]
 	}
-	if k := slices.IndexFunc(timings, func(t timing) bool { return s.neverRepeats(columns, t.column) }); k >= 0 {
+	if k := slices.IndexFunc(timings, func(t timing) bool { return t.shuffled() && s.neverRepeats(columns, t.column) }); k >= 0 {
 		return []int{timings[k].column}
 	}
 	return nil
@@ -120,7 +147,7 @@ func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
 	} else if c.Kind == table.Date {
 		t.word = slices.Index(timeWords, "time")
 	}
-	gaps, seen := 0, map[float64]bool{}
+	gaps := 0
 	for _, rows := range s.Rows {
 		latest := math.NaN()
 		for _, i := range rows {
@@ -134,13 +161,11 @@ func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
 			case v < latest:
 				t.falls++
 			}
-			if latest = v; len(seen) < 1000 {
-				seen[v] = true
-			}
+			latest, t.mean = v, t.mean+v/float64(len(c.Values))
 			t.dated = t.dated || c.Kind == table.Date && math.Abs(v) > day
 		}
 	}
-	if t.distinct = len(seen); t.dated {
+	if t.dated {
 		t.word = gaps * len(timeWords) / (len(c.Values) + 1) // of two dates, the fuller
 	}
 	return t, 2*gaps < len(c.Values)

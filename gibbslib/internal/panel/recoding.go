@@ -19,13 +19,15 @@ type Recoding struct {
 	Rows []table.Column
 	// Summaries are the fixed columns that are worked out from a subject's rows.
 	Summaries []Summary
-	// Unique lists sets of columns in which no subject has the same values twice.
-	Unique [][]int
 
 	own                    []table.Column
 	position, left, length int
+	unique                 [][]int // sets of columns in which no subject has the same values twice
 	memories               []memory
 	clock                  clock
+	topic                  topic
+	topicMemories          []memory // of the topic's numbers
+	topicCells             int      // how many columns those have, which are the last
 }
 
 // Recode takes a table that has subjects.
@@ -39,23 +41,31 @@ func Recode(columns []table.Column) *Recoding {
 			c.Values = presenceOf(c.Values)
 		}
 		if r.Fixed[j] {
-			r.Rows[j].Role = table.Known
+			r.Rows[j].Role = table.Given
 		}
 	}
 	r.findHeads()
 	r.findSummaries()
-	r.findUnique()
 	count := func(name string, role table.Role) int {
 		return r.add(table.Column{Name: name, Kind: table.Number}, role, None)
 	}
-	r.position, r.left = count("the number of earlier rows", table.Position), count("the number of later rows", table.Known)
+	r.position, r.left = count("the number of earlier rows", table.Position), count("the number of later rows", table.Count)
 	r.length, r.clock = count("the number of rows", table.Level), r.newClock()
+	if r.topic = r.findTopic(); r.topic.column != None {
+		r.addTopic()
+	}
 	for j := range columns {
-		if !r.Fixed[j] && r.Rows[j].Kind != table.Identifier {
-			r.memories = append(r.memories, r.remember(j))
+		if !r.Fixed[j] && r.Rows[j].Kind != table.Identifier && !slices.Contains(r.topic.numbers, j) {
+			r.memories = append(r.memories, r.remember(j, nil))
 		}
 	}
+	before := len(r.Rows)
+	for _, j := range r.topic.numbers {
+		r.topicMemories = append(r.topicMemories, r.remember(j, &columns[r.topic.column]))
+	}
+	r.topicCells = len(r.Rows) - before
 	r.fillRows()
+	r.findUnique()
 	return r
 }
 
@@ -87,7 +97,7 @@ func presenceOf(values []float64) []float64 {
 }
 
 func (r *Recoding) findHeads() {
-	lengths := table.Column{Name: "the number of rows", Kind: table.Number, Context: table.Context{Role: table.Known}}
+	lengths := table.Column{Name: "the number of rows", Kind: table.Number, Context: table.Context{Role: table.Count}}
 	for _, rows := range r.Shape.Rows {
 		lengths.Values = append(lengths.Values, float64(len(rows)))
 	}
@@ -140,15 +150,15 @@ func (r *Recoding) fillRows() {
 		if len(rows) > most {
 			learned = slices.Concat(rows[:1], random.Thin(rows[1:last], most-2), rows[last:])
 		}
-		for n, i := range rows {
-			if n > 0 {
-				r.Advance(row)
-			}
-			for j := range r.own {
-				row[j] = r.Rows[j].Values[i]
-			}
-			if n == 0 {
-				r.Begin(row, len(rows))
+		for j := range r.own {
+			row[j] = r.Rows[j].Values[rows[0]]
+		}
+		walk := r.Begin(row, len(rows))
+		for _, i := range rows {
+			for j := range r.Rows {
+				if j < len(r.own) || !r.Rows[j].Supplied() {
+					row[j] = r.Rows[j].Values[i]
+				}
 			}
 			if i == learned[0] {
 				for j, v := range row {
@@ -156,35 +166,13 @@ func (r *Recoding) fillRows() {
 				}
 				learned, owners = learned[1:], append(owners, subject)
 			}
+			walk.Advance()
 		}
 	}
 	subjects := table.NewSubjects(owners, r.own[0].Subjects.By)
 	for j := range r.Rows {
 		r.Rows[j].Values, r.Rows[j].Subjects = values[j], subjects
 	}
-}
-
-// Begin gives a row with a subject's fixed cells the context of its first row.
-func (r *Recoding) Begin(row []float64, length int) {
-	for j := len(r.own); j < len(r.Rows); j++ {
-		row[j] = math.NaN()
-	}
-	row[r.position], row[r.left], row[r.length] = 0, float64(length-1), float64(length)
-	r.clock.plan(row, math.NaN(), row[r.left])
-}
-
-// Advance turns a finished row's context into that of the subject's next row.
-func (r *Recoding) Advance(row []float64) {
-	previous := math.NaN()
-	for k := range r.memories {
-		m := &r.memories[k]
-		if m.note(row, row[r.position]); m.column == r.clock.column {
-			previous = row[m.previous]
-		}
-	}
-	row[r.position]++
-	row[r.left]--
-	r.clock.plan(row, previous, row[r.left])
 }
 
 // findUnique lists the columns that never repeat within a subject, or within one of its times.
@@ -194,9 +182,9 @@ func (r *Recoding) findUnique() {
 		switch {
 		case r.Fixed[j] || j == r.Clock || r.own[j].Kind == table.Identifier:
 		case r.neverRepeats(r.own, j):
-			r.Unique = append(r.Unique, []int{j})
+			r.unique = append(r.unique, []int{j})
 		case r.Clock != None && r.neverRepeats(r.own, r.Clock, j):
-			r.Unique = append(r.Unique, []int{r.Clock, j})
+			r.unique = append(r.unique, []int{r.Clock, j})
 		}
 	}
 }

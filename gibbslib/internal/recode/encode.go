@@ -40,10 +40,8 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 		e.placed[j] = s.Columns[j].Supplied()
 	}
 	e.hoistHubs()
-	for _, c := range s.Columns {
-		if c.Role == table.Deadline { // the time goes first, as the rest depends on how much has passed
-			e.fineness[c.Of] = 0
-		}
+	if j := slices.IndexFunc(s.Columns, func(c table.Column) bool { return c.IsClock }); j >= 0 {
+		e.fineness[j] = 0 // it goes first, as the rest depends on how much time has passed
 	}
 	for _, rule := range s.Rules {
 		for _, j := range rule.Sources {
@@ -53,7 +51,9 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 		}
 	}
 	for j := range s.Columns {
-		if !e.placed[j] && e.formulas[j] == nil && e.cases[j] == nil && !slices.Contains(pinned, j) {
+		if previous, steps := e.formulas[j].(offset); steps && s.Columns[j].IsClock {
+			e.splitClock(j, previous[0])
+		} else if !e.placed[j] && e.formulas[j] == nil && e.cases[j] == nil && !slices.Contains(pinned, j) {
 			e.splitDate(j)
 		}
 	}
@@ -106,17 +106,37 @@ func (e *encoder) hide(of int, values []float64) int {
 
 // splitDate makes column j the sum of its calendar parts and a remainder.
 func (e *encoder) splitDate(j int) {
-	var parts offset
-	for _, y := range e.structure.cyclesOf(j) {
+	if parts := e.hideParts(j, e.structure.cyclesOf(j)); parts != nil {
+		e.formulas[j] = parts
+	}
+}
+
+// splitClock is splitDate for a date that steps on from an earlier one. Its remainder is then the
+// whole days or weeks that have passed. A cycle that most steps stay within is left to those.
+func (e *encoder) splitClock(j, previous int) {
+	var steps []float64
+	for i, v := range e.Columns[j].Values {
+		if step := v - e.Columns[previous].Values[i]; step > 0 {
+			steps = append(steps, step)
+		}
+	}
+	slices.Sort(steps)
+	cycles := slices.DeleteFunc(e.structure.cyclesOf(j), func(y cycle) bool { return len(steps) == 0 || 2*steps[len(steps)/2] < y.period })
+	if len(cycles) > 0 {
+		e.formulas[j] = since{e.hideParts(j, cycles), previous, cycles[len(cycles)-1], &e.structure.Columns[j], e.structure.levels(j)[0]}
+	}
+}
+
+// hideParts gives column j a hidden column for each cycle.
+func (e *encoder) hideParts(j int, cycles []cycle) (parts offset) {
+	for _, y := range cycles {
 		values := y.parts(&e.Columns[j])
 		parts, e.periods[j] = append(parts, e.hide(j, values)), y.period
-		distinct := forest.NewColumn(values[:min(len(values), e.fineness[j])]).Levels
+		distinct := forest.NewColumn(values[:min(len(values), len(e.structure.ranked[j].Levels))]).Levels
 		e.formulas, e.cases, e.gapGroup = append(e.formulas, nil), append(e.cases, nil), append(e.gapGroup, e.gapGroup[j])
 		e.fineness = append(e.fineness, len(distinct))
 	}
-	if parts != nil {
-		e.formulas[j] = parts
-	}
+	return parts
 }
 
 // placeExact places each column that a rule now gives, so that later ones can see it.
@@ -157,7 +177,10 @@ func (e *encoder) addStep(j int) {
 	s.period, s.budgets = e.periods[j], slices.DeleteFunc(s.budgets, func(b budget) bool { return e.overreaches(j, b) })
 	s.leader = e.leaderOf(j)
 	loosely := slices.ContainsFunc(s.orders, func(rule *rules.Rule) bool { return !rule.Always() })
-	if len(s.cases) > 0 || s.formula == nil && len(s.orders)+len(s.budgets) > 0 || loosely && !s.formula.exact() {
+	if s.formula != nil && !s.formula.exact() {
+		s.spikes = e.structure.spikes[j]
+	}
+	if len(s.cases)+len(s.spikes) > 0 || s.formula == nil && len(s.orders)+len(s.budgets) > 0 || loosely && !s.formula.exact() {
 		e.addSide(s)
 	}
 	// The rows that neither a side nor a formula accounts for draw the column itself.

@@ -75,11 +75,34 @@ func (o offset) at(row []float64) (sum float64) {
 	return sum
 }
 
+// A since is a date's calendar parts, counted from the start of the day or week that the previous date lies in.
+type since struct {
+	parts    offset
+	previous int
+	cycle    cycle
+	column   *table.Column
+	earliest float64 // stands in where there is no previous date
+}
+
+func (s since) sources() []int { return append(slices.Clip(s.parts), s.previous) }
+func (s since) exact() bool    { return false }
+
+func (s since) remainder(row []float64, v float64) float64 { return table.Distance(v, s.at(row)) }
+
+func (s since) at(row []float64) float64 {
+	from := row[s.previous]
+	if math.IsNaN(from) {
+		from = s.earliest
+	}
+	return from - s.cycle.phase(s.column, from) + s.parts.at(row)
+}
+
 // A lookup gives the target that goes with a key.
 type lookup struct {
 	*rules.Rule
 	source        *table.Column
 	keys, targets []float64 // in rising order of key
+	listedOnly bool // a near key says nothing of another's target
 	covered       float64   // the share of rows whose key it lists
 }
 
@@ -87,6 +110,7 @@ type lookup struct {
 // hands targets out exactly as they are.
 func newLookup(rule *rules.Rule, columns []table.Column, fewest int) *lookup {
 	l := &lookup{Rule: rule, source: &columns[rule.Sources[0]]}
+	l.listedOnly = l.source.Kind == table.Category || len(l.Sources) > 1 || l.Edges == nil && max(l.source.Role, columns[l.Target].Role) > table.Given
 	type holding struct {
 		subject int32
 		target  float64
@@ -166,7 +190,7 @@ func (l *lookup) at(row []float64) float64 {
 	k, listed := slices.BinarySearch(l.keys, key)
 	switch {
 	case listed:
-	case math.IsNaN(key) || l.source.Kind == table.Category || len(l.Sources) > 1:
+	case math.IsNaN(key) || l.listedOnly:
 		return math.NaN()
 	case k == len(l.keys) || k > 0 && key-l.keys[k-1] < l.keys[k]-key:
 		k--

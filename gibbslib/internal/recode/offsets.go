@@ -23,11 +23,15 @@ func (c *choice) offsets() {
 	}
 	var pairs []pair
 	for j, target := range c.Columns {
-		if !target.Ordered() || target.Supplied() || c.formulas[j] != nil || c.Keyed(j) || c.costOf(j) < leastSaving || c.stepOn(j) {
+		if !target.Ordered() || target.Supplied() || c.formulas[j] != nil || c.Keyed(j) || c.costOf(j) < leastSaving {
 			continue
 		}
 		for f, source := range c.Columns {
-			if f == j || source.Kind != target.Kind || source.Role > table.Previous || !c.stayClose(target.Values, source.Values) {
+			if f == j || source.Kind != target.Kind || source.Role > table.Previous || target.IsClock && source.Role != table.Previous {
+				continue
+			}
+			steps := c.movesOneWay(j, f)
+			if !steps && !c.stayClose(target.Values, source.Values) {
 				continue
 			}
 			repeats := slices.ContainsFunc(c.cases[j], func(s solution) bool { return s.Past && s.Sources[0] == f })
@@ -37,7 +41,7 @@ func (c *choice) offsets() {
 				}
 				return table.Distance(target.Values[i], source.Values[i])
 			})
-			if saving := c.costOf(j) - cost; saving >= leastSaving {
+			if saving := c.costOf(j) - cost; saving >= leastSaving || steps {
 				pairs = append(pairs, pair{j, f, saving * share})
 			}
 		}
@@ -48,15 +52,13 @@ func (c *choice) offsets() {
 	}
 }
 
-// stepOn gives a column that only ever moves one way, as time does, as a step from its earlier value.
-// A few distinct values are better drawn as they are.
-func (c *choice) stepOn(j int) bool {
+// movesOneWay reports whether column j only ever moves one way from its earlier value f, as time does.
+// Its steps are then what matters. A few distinct values are better drawn as they are.
+func (c *choice) movesOneWay(j, f int) bool {
 	const few = 20
-	k := slices.IndexFunc(c.orders[j], func(rule *rules.Rule) bool { return rule.Past && rule.Always() })
-	if k < 0 || len(c.levels(j)) <= few {
-		return false
-	}
-	return c.assign(j, offset(slices.DeleteFunc(c.orders[j][k].Columns(), func(f int) bool { return f == j })))
+	return len(c.levels(j)) > few && slices.ContainsFunc(c.orders[j], func(rule *rules.Rule) bool {
+		return rule.Past && rule.Always() && slices.Contains(rule.Columns(), f)
+	})
 }
 
 // stayClose is a quick test that spares most pairs a cost. From row to row, the

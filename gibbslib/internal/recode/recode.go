@@ -45,6 +45,7 @@ type Step struct {
 	leader    int        // the column that it is missing together with, or none
 	formula   formula    // or nil
 	cases     []solution // the equations that give it in some rows
+	spikes    []float64  // the values that a side gives as they are
 	remainder int        // the column that is added to the formula, or none if that is always 0
 	side      int        // the column of its sides, or none
 	hidden    []int      // the columns that only this step uses

@@ -17,7 +17,7 @@ const (
 	onHigh           //
 	belowLow         // on the wrong side of an order that nearly always holds
 	aboveHigh        //
-	firstCase        // on the first of the equations that hold for some rows, and so on
+	firstCase        // on the first of the equations that hold for some rows, and so on; then on each spike
 )
 
 // sideOf returns the side that was drawn for a row.
@@ -45,6 +45,10 @@ func (s *Step) given(row []float64) (float64, bool) {
 	}
 	least, most := s.grids[s.Column].Range()
 	switch {
+	case side >= firstCase+len(s.cases):
+		v := s.spikes[side-firstCase-len(s.cases)]
+		low, high := s.window(row, inside)
+		return v, v >= low && v <= high
 	case side >= firstCase:
 		c := s.cases[side-firstCase]
 		v := c.at(row)
@@ -80,6 +84,9 @@ func (s *Step) findSide(row []float64) int {
 			return firstCase + k
 		}
 	}
+	if k, found := slices.BinarySearch(s.spikes, v); found {
+		return firstCase + len(s.cases) + k
+	}
 	least, most := s.grids[s.Column].Range()
 	slack := noise(least, most)
 	for _, rule := range s.orders {
@@ -102,7 +109,7 @@ func (s *Step) findSide(row []float64) int {
 func (e *encoder) addSide(s *Step) {
 	const common = 0.02 // of the rows
 	d := e.draw(none, func(row []float64) bool { return !s.blank(row) }, []int{s.leader})
-	sides, counts := slices.Repeat([]float64{math.NaN()}, len(e.every)), make([]int, firstCase+len(s.cases))
+	sides, counts := slices.Repeat([]float64{math.NaN()}, len(e.every)), make([]int, firstCase+len(s.cases)+len(s.spikes))
 	e.eachRow(d.Rows, s.reads(), func(i int32, row []float64) {
 		if !math.IsNaN(row[s.Column]) {
 			sides[i] = float64(s.findSide(row))

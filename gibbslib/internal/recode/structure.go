@@ -23,7 +23,8 @@ type Structure struct {
 	equations [][]*rules.Rule
 	apart     [][]*rules.Rule
 	lookups   [][]*lookup
-	repeats   []*rules.Rule // by which a cell stays as it was. They bind no other column
+	spikes    map[int][]float64 // by column
+	repeats   []*rules.Rule     // by which a cell stays as it was. They bind no other column
 }
 
 // NewStructure prepares to keep rules that hold in the columns, which ranked
@@ -103,6 +104,14 @@ func (s *Structure) Within(ranges map[int][2]float64) *Structure {
 		narrow.grids[j] = s.grids[j].Within(r[0], r[1])
 	}
 	return &narrow
+}
+
+// WithSpikes returns the structure that keeps some columns' spikes, even where it gives their other values
+// as steps from a context.
+func (s *Structure) WithSpikes(spikes map[int][]float64) *Structure {
+	with := *s
+	with.spikes = spikes
+	return &with
 }
 
 // Without returns the structure less some of its rules, which may not be lookups.

@@ -33,7 +33,9 @@ func (f *finder) isIdle(r *Rule) bool {
 	case r.Kind == Lookup:
 		return f.isPrevious(r.Target)
 	}
-	return r.Kind == Equation && !f.bindsChanges(r)
+	// Any few lookups can be written as one product of earlier cells.
+	tangled := !r.Linear() && len(slices.DeleteFunc(r.Columns(), func(j int) bool { return !f.isPrevious(j) })) > 1
+	return r.Kind == Equation && (tangled || !f.bindsChanges(r))
 }
 
 // bindsChanges reports whether an equation holds where its columns have moved. Cells that
@@ -54,7 +56,8 @@ func (f *finder) withPast(found []*Rule) []*Rule {
 		switch c.Role {
 		case table.Previous, table.Former:
 			if r := f.repeat(p, c.Of); r != nil {
-				found = append(found, r)
+				// A lookup would know only the values that it has seen.
+				found = append(slices.DeleteFunc(found, func(l *Rule) bool { return l.Kind == Lookup && within(l, r) }), r)
 			}
 		case table.Deadline:
 			previous := slices.IndexFunc(f.columns, func(other table.Column) bool { return other.Context == table.Context{Role: table.Previous, Of: c.Of} })
@@ -111,4 +114,11 @@ func (f *finder) onceEach(levels []int32) []int {
 		seen[pair] = true
 		return again
 	})
+}
+
+// isBookkeeping reports whether a rule reads a context, and is none that the table's owner would state.
+func (r *Rule) isBookkeeping(columns []table.Column) bool {
+	own := slices.IndexFunc(columns, func(c table.Column) bool { return c.Role > table.Given && c.Role <= table.Position })
+	inContext := func(j int) bool { return own >= 0 && j >= own }
+	return slices.ContainsFunc(r.Columns(), inContext) && !(r.Kind == Equation && r.Always() || r.Kind == Order && r.Always() && !(r.Past && columns[r.Target].IsClock))
 }

@@ -13,6 +13,7 @@ func Summarise(all []*Rule, columns []table.Column) (lines []string) {
 	const mostOrders = 6 // among connected columns, that get a line each
 	var apart, ordered [][]int
 	var orders []*Rule
+	all = slices.DeleteFunc(slices.Clone(all), func(r *Rule) bool { return r.isBookkeeping(columns) })
 	for k, r := range all {
 		switch {
 		case r.Kind == Lookup:
@@ -21,7 +22,6 @@ func Summarise(all []*Rule, columns []table.Column) (lines []string) {
 			apart = join(apart, r.Columns())
 		case r.Kind == Order && r.Telling && !follows(r, all):
 			orders, ordered = append(orders, r), join(ordered, r.Columns())
-		case r.Kind == Equation && r.Past && r.When == nil && !r.Always():
 		case r.Kind == Equation && (r.Broken < 0.9 || r.When != nil), r.Kind == Together:
 			lines = append(lines, r.Describe(columns))
 		}

@@ -5,6 +5,8 @@ package table
 type Context struct {
 	Role Role
 	Of   int // the column that it tells of, for the roles from Previous on
+	// IsClock marks the drawn column that a subject's rows are in order of.
+	IsClock bool
 }
 
 // A Role is what a supplied column says.
@@ -13,7 +15,8 @@ type Role uint8
 // The roles. Rules are sought with the columns up to Previous.
 const (
 	Drawn    Role = iota
-	Known         // a fact of the subject, or of the row's place
+	Given         // one of the table's own, such as one that a subject's rows share
+	Count         // how many rows the subject has, or has after this one
 	Position      // how many of the subject's rows come before
 	Previous      // the latest value that those hold
 	Former        // the one that it replaced

@@ -135,3 +135,13 @@ func Gather[T any](values []T, rows []int32) []T {
 	}
 	return some
 }
+
+// Among returns how many subjects some rows belong to. With a nil s it counts the rows.
+func (s *Subjects) Among(rows []int32) int {
+	if s == nil {
+		return len(rows)
+	}
+	owners := Gather(s.Of, rows)
+	slices.Sort(owners)
+	return len(slices.Compact(owners))
+}
