@@ -29,7 +29,7 @@ type figure struct {
 	real, made float64
 	spread     float64 // the standard deviation of one row's part in it
 	slack      float64 // a difference too small to count
-	reach float64 // the furthest that one row's part in it can lie
+	reach      float64 // the furthest that one row's part in it can lie
 	describe   func() string
 }
 

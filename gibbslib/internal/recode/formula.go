@@ -102,7 +102,7 @@ type lookup struct {
 	*rules.Rule
 	source        *table.Column
 	keys, targets []float64 // in rising order of key
-	listedOnly bool // a near key says nothing of another's target
+	listedOnly    bool      // a near key says nothing of another's target
 	covered       float64   // the share of rows whose key it lists
 }
 

@@ -79,7 +79,10 @@ func logChanceOfLookup(from, to forest.Column, rows []int, limit float64) (logCh
 // lookedUp reports whether one of an equation's columns, a date or a short scale, gives all its others by lookups.
 func (f *finder) lookedUp(equation *Rule, found []*Rule) bool {
 	return slices.ContainsFunc(equation.Columns(), func(source int) bool {
-		return !(f.columns[source].Supplied() && equation.roundWeights) && !slices.ContainsFunc(equation.Columns(), func(target int) bool {
+		if f.columns[source].Supplied() && equation.roundWeights { // new contexts take values that no lookup lists
+			return false
+		}
+		return !slices.ContainsFunc(equation.Columns(), func(target int) bool {
 			return target != source && !slices.ContainsFunc(found, func(r *Rule) bool {
 				return r.Kind == Lookup && r.Target == target && r.Sources[0] == source && (r.Part != Whole || !f.scales[source].fine)
 			})

@@ -120,5 +120,6 @@ func (f *finder) onceEach(levels []int32) []int {
 func (r *Rule) isBookkeeping(columns []table.Column) bool {
 	own := slices.IndexFunc(columns, func(c table.Column) bool { return c.Role > table.Given && c.Role <= table.Position })
 	inContext := func(j int) bool { return own >= 0 && j >= own }
-	return slices.ContainsFunc(r.Columns(), inContext) && !(r.Kind == Equation && r.Always() || r.Kind == Order && r.Always() && !(r.Past && columns[r.Target].IsClock))
+	stated := r.Kind == Equation || r.Kind == Order && (!r.Past || !columns[r.Target].IsClock)
+	return slices.ContainsFunc(r.Columns(), inContext) && (!stated || !r.Always())
 }
