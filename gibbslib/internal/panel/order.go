@@ -168,7 +168,7 @@ func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
 	if t.dated {
 		t.word = gaps * len(timeWords) / (len(c.Values) + 1) // of two dates, the fuller
 	}
-	return t, 2*gaps < len(c.Values)
+	return t, 2*gaps < len(c.Values) && 100*(t.rises+t.falls) > len(c.Values)-len(s.Rows) // a birth date with slips is none
 }
 
 // neverRepeats reports whether no subject has the same values twice in some columns,

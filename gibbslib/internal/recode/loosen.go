@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
-	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // Loosened returns the structure less what is only a guess from the rows that had
@@ -27,8 +26,8 @@ func (s *Structure) Loosened() *Structure {
 	loose.lookups = make([][]*lookup, len(s.lookups))
 	for j, lookups := range s.lookups {
 		for _, l := range lookups {
-			listed, source := *l, *l.source
-			source.Kind, listed.source = table.Category, &source // a label has no nearest key
+			listed := *l
+			listed.listedOnly = true
 			loose.lookups[j] = append(loose.lookups[j], &listed)
 		}
 	}
