@@ -163,6 +163,9 @@ func (s *Structure) Holds(row []float64) bool {
 		if !s.keeps(row, j, func(rule *rules.Rule) bool { return rule.Target == j }, rules.NeverByGaps) {
 			return false
 		}
+		if s.Columns[j].IsClock && !s.patterns[j]().allows(v) { // its window may be too narrow to hold an open day
+			return false
+		}
 		if low, high := s.grids[j].Range(); len(s.equations[j]) > 0 && !s.Columns[j].Supplied() && (v < low || v > high) && !slices.Contains(s.Columns[j].Odd, v) {
 			return false
 		}

@@ -70,7 +70,8 @@ func (f *finder) eliminate(ctx context.Context, blankIsZero bool) (drafts []draf
 				continue
 			}
 			if d.blankIsZero = blankIsZero; f.couldBeRounding(d) {
-				drafts, exact = append(drafts, d), true
+				// A step of one or two looks like rounding, and other columns may take just the same steps.
+				drafts, exact = append(drafts, d), exact || !f.isPrevious(j)
 			}
 			if exact {
 				continue

@@ -33,9 +33,10 @@ func (f *finder) isIdle(r *Rule) bool {
 	case r.Kind == Lookup:
 		return f.isPrevious(r.Target)
 	}
-	// Any few lookups can be written as one product of earlier cells.
+	// A cell is near its past anyway, so a loose fit says nothing. And any few lookups can be written as one product.
+	loose := r.Rounding == Loose || !r.roundWeights && !r.Always()
 	tangled := !r.Linear() && len(slices.DeleteFunc(r.Columns(), func(j int) bool { return !f.isPrevious(j) })) > 1
-	return r.Kind == Equation && (tangled || !f.bindsChanges(r))
+	return r.Kind == Equation && (loose || tangled || !f.bindsChanges(r))
 }
 
 // bindsChanges reports whether an equation holds where its columns have moved. Cells that
