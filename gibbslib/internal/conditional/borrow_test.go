@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // In a large table a rank is a tiny step, so moving by a few would hide nobody.
@@ -66,5 +67,26 @@ func TestBlurDoesNotSmearATightPool(t *testing.T) {
 	cells := redrawn(tab, fitDonors(t, tab, conditional.Shape{Trees: 1, MinLeaf: 5, Share: 1}), slices.Repeat(rows[:1], 2000), 0)
 	if sd, real := stat.StdDev(cells, nil), stat.StdDev(lastOf(rows[:people]), nil); sd > 3*real {
 		t.Errorf("draws spread by %.3f, and the group by %.3f", sd, real)
+	}
+}
+
+// Each subject has a label of its own, which a column gives away.
+func TestAPoolHoldsSeveralSubjects(t *testing.T) {
+	const subjects, each = 40, 25
+	var rows [][]float64
+	var owners []int
+	for i := range subjects * each {
+		rows, owners = append(rows, []float64{float64(i / each), float64(i / each)}), append(owners, i/each)
+	}
+	tab := tableOf("nl", rows)
+	tab.Scales[1].Subjects = table.NewSubjects(owners, nil)
+	own := 0
+	for i, label := range redrawn(tab, fitDonors(t, tab, conditional.Shape{Trees: 4, MinLeaf: 5, Share: 0.6}), rows, 0) {
+		if label == rows[i][1] {
+			own++
+		}
+	}
+	if own > len(rows)/4 {
+		t.Errorf("%d of %d chains borrow from their own subject", own, len(rows))
 	}
 }
