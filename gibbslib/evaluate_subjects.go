@@ -23,9 +23,9 @@ func (x examination) checkSubjects(frames []dataframe.DataFrame) {
 		return
 	}
 	x.Subjects = &SubjectFigures{By: train[0].Subjects.By, Fixed: []string{}}
-	var fixed []int
-	for j, isFixed := range panel.ShapeOf(train).Fixed {
-		if isFixed {
+	var fixed []int // gaps and a few slips do not make a birth date less someone's own
+	for j, stillness := range panel.ShapeOf(train).Stillness {
+		if stillness >= panel.Usual {
 			fixed, x.Subjects.Fixed = append(fixed, j), append(x.Subjects.Fixed, train[j].Name)
 		}
 	}
@@ -45,24 +45,35 @@ func (x examination) checkSubjects(frames []dataframe.DataFrame) {
 	}
 }
 
-// hashes returns a hash of some columns for each row of a table.
-func (x examination) hashes(t int, columns []int) []uint64 {
-	hashes := make([]uint64, len(x.tables[t][0].Values))
+// known returns some fixed columns of a table, with each gap filled from its subject's other rows.
+func (x examination) known(t int, columns []int) (some []table.Column) {
 	for _, j := range columns {
-		for i, v := range x.tables[t][j].Values {
-			hashes[i] = rowhash.Add(hashes[i], v)
+		c := x.tables[t][j]
+		if c.Subjects != nil && slices.ContainsFunc(c.Values, math.IsNaN) {
+			own := panel.OwnValues(&c, c.Subjects.Rows())
+			c.Values = slices.Clone(c.Values)
+			for i, v := range c.Values {
+				if math.IsNaN(v) {
+					c.Values[i] = own[c.Subjects.Of[i]]
+				}
+			}
 		}
+		some = append(some, c)
 	}
-	return hashes
+	return some
+}
+
+// hashes returns a hash of some fixed columns for each row of a table.
+func (x examination) hashes(t int, columns []int) []uint64 {
+	if len(columns) == 0 {
+		return make([]uint64, len(x.tables[t][0].Values))
+	}
+	return rowhash.All(x.known(t, columns))
 }
 
 // people returns a table with a row for each subject, or several if it changes in these columns.
 func (x examination) people(t int, columns []int) judge.Rows {
-	var some []table.Column
-	for _, j := range columns {
-		some = append(some, x.tables[t][j])
-	}
-	return judge.NewRows(some).Distinct()
+	return judge.NewRows(x.known(t, columns)).Distinct()
 }
 
 // settleSubjects gives a table the subjects that its tolerances come from. Without their identifier,

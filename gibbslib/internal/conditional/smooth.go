@@ -21,7 +21,7 @@ func (s *Scale) Smooth(repeats []int32, fewestKeyRows int32) {
 	}
 	people := s.people(repeats)
 	tally := population.Tally{Levels: s.Ranked.Levels[s.First:], Rows: s.Count[s.First:], People: people[s.First:], Round: s.Round, Odd: s.Odd}
-	if s.Subjects != nil && !s.IsClock {
+	if s.Subjects != nil {
 		tally.Weights = s.onceInTails(people)[s.First:]
 	}
 	if s.Kind == table.Date {

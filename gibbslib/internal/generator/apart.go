@@ -13,7 +13,7 @@ func (s *sampler) keepApart(step *recode.Step, learned sweep.Conditional) sweep.
 	partners := step.Partners()
 	alike := func(c *sweep.Chains, i int32) []int32 {
 		j := partners[c.Streams[i].Below(len(partners))]
-		if rows := s.table.Scales[j].RowsAt(c.RowLevels(i)[j]); len(rows) >= population.Crowd {
+		if rows := s.table.Scales[j].RowsAt(c.RowLevels(i)[j]); s.table.Scales[j].Subjects.AtLeast(population.Crowd, rows) {
 			return rows
 		}
 		return nil

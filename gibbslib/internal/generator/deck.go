@@ -41,11 +41,16 @@ func newDeck(lengths *conditional.Scale, real []int32, seed uint64) *deck {
 	return d
 }
 
-// cut ends a batch at a row. It sets some numbers aside for subjects that take over another's rows.
-func (d *deck) cut(row int64) {
+// mostSubjects allows for some that share another's rows.
+func mostSubjects(planned, rows int) int {
 	const rowsToASpare = 16
+	return planned + rows/rowsToASpare
+}
+
+// cut ends a batch at a row.
+func (d *deck) cut(row int64) {
 	last := d.hands[len(d.hands)-1]
-	numbers := int64(len(d.lengths)-last.subject) + (row-last.row)/rowsToASpare
+	numbers := int64(mostSubjects(len(d.lengths)-last.subject, int(row-last.row)))
 	d.hands = append(d.hands, hand{len(d.lengths), row, last.number + numbers})
 }
 

@@ -45,7 +45,7 @@ const (
 
 func newGuard(structure *recode.Structure, scales []*conditional.Scale, l *lawful) *guard {
 	hashes := rowhash.All(structure.Columns[:len(scales)])
-	counts := holders(hashes, scales[0].Subjects)
+	counts := rowhash.Count(table.OncePerSubject(hashes, scales[0].Subjects))
 	g := &guard{scales: scales, sorts: make(map[uint64]rowSort, len(counts))}
 	var derived []int
 	for j := range scales {
@@ -84,20 +84,6 @@ func newGuard(structure *recode.Structure, scales []*conditional.Scale, l *lawfu
 	// Good and Turing: leave one row out, and it matches the rest if it has a twin.
 	g.natural = max(twins-math.Sqrt(2*twins), 0) / float64(len(hashes))
 	return g
-}
-
-// holders returns how many people have a row with each hash.
-func holders(hashes []uint64, subjects *table.Subjects) map[uint64]int32 {
-	if subjects == nil {
-		return rowhash.Count(hashes)
-	}
-	var once []uint64
-	for _, rows := range subjects.Rows() {
-		own := table.Gather(hashes, rows)
-		slices.Sort(own)
-		once = append(once, slices.Compact(own)...)
-	}
-	return rowhash.Count(once)
 }
 
 // sortOf judges a training row, which the table holds `count` times among so many distinct ones.

@@ -2,12 +2,10 @@ package generator
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
-	"github.com/gibbs/gibbs/gibbslib/internal/panel"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
@@ -43,41 +41,11 @@ type step struct {
 	rows, time float64 // how far apart they are
 }
 
-// fixedColumns excuses fewer than a crowd of subjects, if chance would have had far more change.
-// A column of which no subject has two values is fixed too: nothing shows that it changes.
-func fixedColumns(columns []table.Column) []bool {
-	const times = 20
-	fixed, subjects := make([]bool, len(columns)), columns[0].Subjects.Rows()
-	for j, c := range columns {
-		changed, byChance, other := 0, 0, math.NaN()
-		for _, rows := range subjects {
-			own := slices.DeleteFunc(table.Gather(c.Values, rows), math.IsNaN)
-			if len(own) > 1 {
-				changed, byChance = changed+oneIf(slices.Min(own) < slices.Max(own)), byChance+oneIf(own[0] != other)
-				other = own[0]
-			}
-		}
-		fixed[j] = c.Kind != table.Identifier && changed < population.Crowd && times*changed <= byChance
-	}
-	return fixed
-}
-
 func oneIf(so bool) int {
 	if so {
 		return 1
 	}
 	return 0
-}
-
-// shapeOf is panel.ShapeOf, to which a fixed column with gaps would seem to change.
-func (h *habits) shapeOf(columns []table.Column) *panel.Shape {
-	columns, zeros := slices.Clone(columns), make([]float64, len(columns[0].Values))
-	for j, fixed := range h.fixed {
-		if fixed {
-			columns[j].Values = zeros
-		}
-	}
-	return panel.ShapeOf(columns)
 }
 
 // newCourse returns nil if a column's next value is no nearer or further than a stranger's.

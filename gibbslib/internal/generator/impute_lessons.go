@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/conditional"
+	"github.com/gibbs/gibbs/gibbslib/internal/panel"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/recode"
@@ -33,8 +34,11 @@ func withoutNumbers(columns []table.Column) []table.Column {
 func study(ctx context.Context, structure *recode.Structure, scales []*conditional.Scale, mayDraw func(s *conditional.Scale) bool) (_ *teacher, err error) {
 	t, columns := &teacher{structure: structure}, structure.Columns
 	if t.width = len(columns); columns[0].Subjects != nil {
-		h := &habits{fixed: fixedColumns(columns), courses: make([]*course, len(columns))}
-		h.clock = h.shapeOf(columns).Clock
+		shape := panel.ShapeOf(columns)
+		h := &habits{clock: shape.Clock, courses: make([]*course, len(columns))}
+		for j, c := range columns {
+			h.fixed = append(h.fixed, c.Kind != table.Identifier && shape.Stillness[j] >= panel.Steady)
+		}
 		t.history = newHistory(h, h.newTimeline(columns), func(row int32, j int) float64 { return columns[j].Values[row] })
 		ends := t.history.ends(func(rows, placed int) bool { return rows == placed })
 		contexts, err := t.history.learn(ctx, scales, len(columns)+len(ends), mayDraw)

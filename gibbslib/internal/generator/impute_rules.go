@@ -146,7 +146,7 @@ func (im *imputer) candidates(row []float64, j int, byOthers bool, r *random.Str
 	}
 	if im.structure.Keyed(j) { // its values are codes, and between two there is none
 		values = slices.DeleteFunc(slices.Clone(own.Ranked.Levels[own.First:]), func(v float64) bool {
-			return im.absent != nil && own.Count[own.Ranked.Rank(v)] < population.FewestCodeRows
+			return im.absent != nil && !own.Subjects.AtLeast(population.FewestCodeRows, own.RowsAt(own.Ranked.Rank(v)))
 		})
 	} else {
 		values = im.stepsAround(row, j, byOthers)

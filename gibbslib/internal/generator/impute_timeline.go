@@ -35,7 +35,7 @@ func (h *habits) newTimeline(columns []table.Column) *timeline {
 	}
 	shuffled := perSlip*min(rises, falls) > rises+falls
 	if shuffled {
-		t.rows = h.shapeOf(columns).Rows // which settles ties, as between the months of a year
+		t.rows = panel.ShapeOf(columns).Histories // which settles ties, as between the months of a year
 	}
 	for _, rows := range t.rows {
 		placed := len(rows)

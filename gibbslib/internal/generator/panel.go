@@ -54,9 +54,6 @@ func FitPanel(ctx context.Context, job Job) (*Panel, error) {
 	if p.heads, err = fitDefault(ctx, heads, lawful.part(p.recoding.Heads, bindsHeads), summaries); err != nil {
 		return nil, err
 	}
-	if reach, smoothed := p.rows.reaches(nil)[p.recoding.Clock]; smoothed {
-		p.recoding.EndAt(reach[1])
-	}
 	if job.Done != nil {
 		return p, nil
 	}
@@ -85,7 +82,7 @@ func (p *Panel) calibrate(ctx context.Context) error {
 }
 
 func (p *Panel) bindsRows(r *declared.Rule) bool {
-	return slices.ContainsFunc(r.Columns, func(j int) bool { return !p.recoding.Fixed[j] })
+	return slices.ContainsFunc(r.Columns, func(j int) bool { return !p.recoding.IsFixed(j) })
 }
 
 // part returns the progress of a step that goes from one percentage to another.
@@ -100,7 +97,7 @@ func part(progress func(done, total int), from, to int) func(done, total int) {
 func (p *Panel) Notes() []string {
 	var fixed []string
 	for j, c := range p.lawful.columns {
-		if p.recoding.Fixed[j] && !slices.Contains(c.Subjects.By, c.Name) || p.recoding.Fixed[j] && c.Kind != table.Identifier {
+		if p.recoding.IsFixed(j) && !slices.Contains(c.Subjects.By, c.Name) || p.recoding.IsFixed(j) && c.Kind != table.Identifier {
 			fixed = append(fixed, c.Name)
 		}
 	}
@@ -143,7 +140,7 @@ func (p *Panel) scalesAndLimits(conditions []string) ([]*conditional.Scale, []li
 func (p *Panel) source(ctx context.Context, r Request) (source, error) {
 	s, err := p.subjectsFor(ctx, r)
 	if err == nil && s.sieve != nil {
-		return sieved{s}, nil
+		return newSieved(s), nil
 	}
 	return s, err
 }

@@ -70,11 +70,12 @@ func (d *Default) newSampler(ctx context.Context, l lesson) (*sampler, error) {
 	return s, err
 }
 
-// reaches returns the range that can come out of each smoothed column, but for the pinned ones.
+// reaches returns the range that can come out of each smoothed column, but for the pinned ones
+// and a clock, which a long subject may step past that.
 func (d *Default) reaches(pinned []int) map[int][2]float64 {
 	reaches := map[int][2]float64{}
 	for j, s := range d.scales {
-		if s.Population != nil && !s.Supplied() && !slices.Contains(pinned, j) {
+		if s.Population != nil && !s.Supplied() && !s.IsClock && !slices.Contains(pinned, j) {
 			low, high := s.Population.Reach(s.Ranked.Levels[s.First:])
 			reaches[j] = [2]float64{low, high}
 		}

@@ -20,7 +20,7 @@ import (
 func (s *subjects) learnGiven(ctx context.Context, scales []*conditional.Scale, limits []limit) (lenders []int32, err error) {
 	onHeads, magnets := make([]limit, len(s.heads.scales)), map[int]magnet{}
 	for j, l := range limits {
-		if s.recoding.Fixed[j] {
+		if s.recoding.IsFixed(j) {
 			onHeads[j] = l
 		} else if len(l) > 0 {
 			s.sieve = limits
@@ -33,8 +33,8 @@ func (s *subjects) learnGiven(ctx context.Context, scales []*conditional.Scale, 
 	if err != nil {
 		return nil, err
 	}
-	byRow, distance := distancesOf(scales, limits), make([]float64, len(s.recoding.Shape.Rows))
-	for subject, own := range s.recoding.Shape.Rows {
+	byRow, distance := distancesOf(scales, limits), make([]float64, len(s.recoding.Histories))
+	for subject, own := range s.recoding.Histories {
 		distance[subject] = slices.Min(table.Gather(byRow, own))
 	}
 	l.peers = choosePeers(distance)
@@ -81,14 +81,17 @@ func (m magnet) pull(t *conditional.Table, j int) sweep.Conditional {
 
 // sieved is subjects under a condition on a changing column. How many of a subject's
 // rows pass is not known beforehand, so a batch draws subjects until it is full.
-type sieved struct{ *subjects }
+type sieved struct {
+	*subjects
+	batch int // its end may cut a subject short, so it holds many
+}
 
-const sievedBatch = 2048
+func newSieved(s *subjects) sieved { return sieved{s, max(8192, 8*slices.Max(s.deck.lengths))} }
 
-func (s sieved) batchAt(row int64) (first int64, rows int) { return row - row%sievedBatch, sievedBatch }
+func (s sieved) batchAt(row int64) (first int64, rows int) { return row - row%int64(s.batch), s.batch }
 
 func (s sieved) draw(ctx context.Context, c *sweep.Chains, first int64, rows int) (passed []float64, err error) {
-	const leastYield, fairTrial = 2000, 100_000 // rows drawn, to each that passes and in all
+	const leastYield, fairTrial, atOnce = 2000, 100_000, 4096 // rows drawn: to each that passes, before judging that, and side by side
 	number, runs := first, slices.Repeat([]int64{first}, s.width())
 	r := random.Stream(random.Hash(s.Seed, uint64(first)))
 	for drawn := 0; len(passed) < rows*s.width(); {
@@ -96,7 +99,7 @@ func (s sieved) draw(ctx context.Context, c *sweep.Chains, first int64, rows int
 			return nil, fmt.Errorf("hardly any row of a whole subject meets %s: ask for a wider range", quoteAll(s.Given))
 		}
 		var lengths []int
-		for k, goal := r.Below(len(s.deck.lengths)), drawn+2*sievedBatch; drawn < goal; k = (k + 1) % len(s.deck.lengths) {
+		for k, goal := r.Below(len(s.deck.lengths)), drawn+atOnce; drawn < goal; k = (k + 1) % len(s.deck.lengths) {
 			lengths, drawn = append(lengths, s.deck.lengths[k]), drawn+s.deck.lengths[k]
 		}
 		values, stretches, err := s.drawWhole(ctx, c, lengths, r.Uint64())

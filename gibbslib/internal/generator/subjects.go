@@ -37,9 +37,6 @@ func (s *subjects) draw(ctx context.Context, c *sweep.Chains, first int64, rows 
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(stretches)) > to.number-from.number {
-		return nil, s.failure()
-	}
 	runs := slices.Repeat([]int64{first}, s.width())
 	for k, h := range stretches {
 		s.recoding.Number(s.rowsOf(h, values), from.number+int64(k), runs)
@@ -58,7 +55,7 @@ func (s *subjects) rowsOf(h stretch, values []float64) []float64 {
 // A subject can come to a row that no draw suits, as when its age would pass the highest. Another
 // then takes its place. Where several have failed, two shorter ones share its rows.
 func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int, seed uint64) (values []float64, done []stretch, err error) {
-	const triesAtFullLength, patience, hopeless = 8, 200, 500
+	const triesAtFullLength, patience, hopeless = 8, 50, 500
 	pending, rows := make([]stretch, len(lengths)), 0
 	for k, length := range lengths {
 		pending[k], rows = stretch{first: rows, length: length}, rows+length
@@ -85,7 +82,9 @@ func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int
 				again = append(again, stretch{first: h.first, length: h.length, tries: h.tries + 1})
 			}
 		}
-		pending = again
+		if pending = again; len(done)+len(pending) > mostSubjects(len(lengths), rows) {
+			return nil, nil, s.failure()
+		}
 	}
 	slices.SortFunc(done, func(a, b stretch) int { return a.first - b.first })
 	return values, done, nil
@@ -122,7 +121,7 @@ func (s *subjects) drawRows(ctx context.Context, c, heads *sweep.Chains, stretch
 	}
 	for first := true; len(active) > 0; first = false {
 		for j := range s.recoding.Rows {
-			moved := s.recoding.Rows[j].Supplied() && (first || j >= s.width() || !s.recoding.Fixed[j])
+			moved := s.recoding.Rows[j].Supplied() && (first || j >= s.width() || !s.recoding.IsFixed(j))
 			for k := 0; k < len(active) && moved; k++ {
 				s.rowSampler.table.Set(c, active[k], j, c.Row(active[k])[j])
 			}
@@ -164,8 +163,8 @@ func (s *subjects) summarise(heads *sweep.Chains, i int32, rows []float64) bool 
 	}
 	s.headSampler.mender(s.headPlan.rules).Draw(heads, []int32{i})
 	for row := range slices.Chunk(rows, s.width()) {
-		for j, fixed := range s.recoding.Fixed {
-			if fixed {
+		for j := range row {
+			if s.recoding.IsFixed(j) {
 				row[j] = heads.Row(i)[j]
 			}
 		}

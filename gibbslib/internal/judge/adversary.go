@@ -14,6 +14,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
+	keyed "github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -186,7 +187,7 @@ func (r round) beliefs(ctx context.Context, x [][]float64) ([]float64, error) {
 
 // Pick returns n rows of a table, or all if it has fewer, in random order.
 func Pick(columns []table.Column, n int, random *rand.Rand) []table.Column {
-	rows := upTo(len(columns[0].Values))
+	rows := keyed.Sequence(len(columns[0].Values))
 	shuffle(rows, random)
 	return table.Subset(columns, rows[:min(n, len(rows))])
 }

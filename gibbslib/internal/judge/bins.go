@@ -41,7 +41,7 @@ func NewBins(c table.Column, most int) Bins {
 			b.byLabel[label] = min(bin, len(b.Names))
 		}
 	} else {
-		values := slices.DeleteFunc(slices.Clone(oncePerSubject(c.Values, c.Subjects)), math.IsNaN)
+		values := slices.DeleteFunc(slices.Clone(table.OncePerSubject(c.Values, c.Subjects)), math.IsNaN)
 		slices.Sort(values)
 		b.edges = widen(c, edges(c, values, most))
 		b.Names = rangeNames(c, b.edges)

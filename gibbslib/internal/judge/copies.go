@@ -21,11 +21,11 @@ type Rows struct {
 // NewRows hashes a table's rows.
 func NewRows(columns []table.Column) Rows {
 	hashes, subjects := rowhash.All(columns), columns[0].Subjects
-	return Rows{hashes, rowhash.Count(oncePerSubject(hashes, subjects)), subjects}
+	return Rows{hashes, rowhash.Count(table.OncePerSubject(hashes, subjects)), subjects}
 }
 
 // Distinct returns the table with none of a subject's rows repeated, and every row taken for independent.
-func (r Rows) Distinct() Rows { return Rows{oncePerSubject(r.hashes, r.subjects), r.counts, nil} }
+func (r Rows) Distinct() Rows { return Rows{table.OncePerSubject(r.hashes, r.subjects), r.counts, nil} }
 
 // Len returns the number of rows.
 func (r Rows) Len() int { return len(r.hashes) }

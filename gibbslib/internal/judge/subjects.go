@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	keyed "github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -65,23 +66,6 @@ func worthAtWorst(rows int, subjects *table.Subjects) float64 {
 	return float64(rows) * float64(rows) / squares
 }
 
-// oncePerSubject drops the values that repeat an earlier one of the same subject.
-func oncePerSubject[T comparable](values []T, subjects *table.Subjects) []T {
-	if subjects == nil {
-		return values
-	}
-	var kept []T
-	latest := map[T]int{} // by value: the last subject that had it, counting from 1
-	for s, rows := range subjects.Rows() {
-		for _, i := range rows {
-			if v := values[i]; v == v && latest[v] != s+1 { //nolint:staticcheck // NaN is no key
-				kept, latest[v] = append(kept, v), s+1
-			}
-		}
-	}
-	return kept
-}
-
 // pickSubjects is Pick that takes one subject after another, so that as many rows of two tables
 // are about as many people. The usual rows come first, and then the rest of very long subjects,
 // who would crowd out everyone else.
@@ -105,7 +89,7 @@ func pickSubjects(columns []table.Column, n int, random *rand.Rand) (picked []ta
 // shuffledSubjects lists the rows of each subject, with the subjects in random order.
 func shuffledSubjects(c table.Column, random *rand.Rand) (subjects [][]int32) {
 	if c.Subjects == nil {
-		subjects = slices.Collect(slices.Chunk(upTo(len(c.Values)), 1))
+		subjects = slices.Collect(slices.Chunk(keyed.Sequence(len(c.Values)), 1))
 	} else {
 		subjects = c.Subjects.Rows()
 	}
@@ -115,12 +99,4 @@ func shuffledSubjects(c table.Column, random *rand.Rand) (subjects [][]int32) {
 
 func shuffle[T any](items []T, random *rand.Rand) {
 	random.Shuffle(len(items), func(a, b int) { items[a], items[b] = items[b], items[a] })
-}
-
-func upTo(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
 }

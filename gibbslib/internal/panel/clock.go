@@ -3,6 +3,8 @@ package panel
 import (
 	"math"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -11,7 +13,7 @@ import (
 type clock struct {
 	column  int     // or None
 	least   float64 // step from one row to the next
-	end     float64 // of the column's range
+	end     float64 // the mean of the three latest times, so that it is no one's own
 	endings []int   // fixed columns that it never passes, such as the end of follow-up
 	offset  float64 // of dates, from UTC
 
@@ -26,8 +28,9 @@ func (r *Recoding) newClock() clock {
 	}
 	c := r.own[r.Clock]
 	r.Rows[r.Clock].IsClock = true
-	_, k.end = spelling.Bounds(c.Values)
-	for _, rows := range r.Shape.Rows {
+	times := spelling.SortedPresent(c.Values)
+	k.end = c.Round(stat.Mean(times[max(len(times)-3, 0):], nil))
+	for _, rows := range r.Histories {
 		for n, i := range rows[1:] {
 			if step := table.Distance(c.Values[i], c.Values[rows[n]]); !(step >= k.least) {
 				k.least = step
@@ -39,7 +42,7 @@ func (r *Recoding) newClock() clock {
 	}
 	k.least = min(k.least, math.MaxFloat32)
 	for j := range r.own {
-		if r.Fixed[j] && r.own[j].Kind == c.Kind && neverPasses(c.Values, r.own[j].Values) {
+		if r.IsFixed(j) && r.own[j].Kind == c.Kind && neverPasses(c.Values, r.own[j].Values) {
 			k.endings = append(k.endings, j)
 		}
 	}
@@ -87,6 +90,3 @@ func (k *clock) plan(row []float64, previous, left float64) {
 		row[k.weekday], row[k.hour] = days-7*math.Floor(days/7), (local-days*day)/hour
 	}
 }
-
-// EndAt has new subjects' times end no later than this.
-func (r *Recoding) EndAt(end float64) { r.clock.end = end }

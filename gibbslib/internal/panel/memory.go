@@ -69,7 +69,7 @@ type prior struct{ mean, rows float64 }
 func (r *Recoding) priorOf(values []float64, counts func(row int32) bool) prior {
 	const mostRows = 100
 	var means, variances, shares, own []float64
-	for _, rows := range r.Shape.Rows {
+	for _, rows := range r.Histories {
 		own = own[:0]
 		for _, i := range rows {
 			if counts(i) && !math.IsNaN(values[i]) {

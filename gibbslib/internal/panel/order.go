@@ -14,7 +14,7 @@ import (
 // None then happens about once in 20,000 columns.
 const beyondChance = 10
 
-// timeWords name a time, the coarsest first. They settle only what the values leave open.
+// timeWords put the names of times in order, the coarsest first. They settle only what the values leave open.
 var timeWords = []string{
 	"year", "yr", "quarter", "month", "week", "day", "date", "wave", "period", "visit", "round", "cycle",
 	"hour", "minute", "second", "time", "timestamp", "start", "age",
@@ -49,7 +49,7 @@ func (s *Shape) putInOrder(columns []table.Column) {
 	for j := range columns {
 		if t, ok := s.timingOf(columns, j); ok {
 			timings = append(timings, t)
-		} else if s.IsNested(columns, j) {
+		} else if s.isNested(columns, j) {
 			keys = append(keys, j)
 		}
 	}
@@ -62,7 +62,7 @@ func (s *Shape) putInOrder(columns []table.Column) {
 	}
 	times := make([]float64, len(columns[0].Values))
 	for _, j := range slices.Backward(keys) {
-		for _, rows := range s.Rows {
+		for _, rows := range s.Histories {
 			latest := math.Inf(-1)
 			for _, i := range rows { // a row with no time stays behind the one before it
 				if v := columns[j].Values[i]; !math.IsNaN(v) {
@@ -84,7 +84,7 @@ func (s *Shape) putInOrder(columns []table.Column) {
 // ends reports whether one column's times never fall, and are mostly the next row's start.
 func (s *Shape) ends(times, starts []float64) bool {
 	met, pairs := 0, 0
-	for _, rows := range s.Rows {
+	for _, rows := range s.Histories {
 		for n, i := range rows[1:] {
 			if pairs++; times[i] < times[rows[n]] {
 				return false
@@ -111,7 +111,7 @@ func before(a, b bool) int {
 func (s *Shape) clocksAmong(timings []timing, columns []table.Column) (clocks []int) {
 	if k := slices.IndexFunc(timings, timing.sorted); k >= 0 {
 		if timings[k].falls > timings[k].rises {
-			for _, rows := range s.Rows {
+			for _, rows := range s.Histories {
 				slices.Reverse(rows)
 			}
 		}
@@ -120,7 +120,7 @@ func (s *Shape) clocksAmong(timings []timing, columns []table.Column) (clocks []
 	for _, t := range timings {
 		if t.timely() {
 			clocks = append(clocks, t.column)
-			if repeats, _ := s.repeats(columns, clocks); 100*repeats <= len(columns[0].Values)-len(s.Rows) {
+			if repeats, _ := s.repeats(columns, clocks); 100*repeats <= len(columns[0].Values)-len(s.Histories) {
 				return clocks
 			}
 		}
@@ -137,18 +137,18 @@ func (s *Shape) clocksAmong(timings []timing, columns []table.Column) (clocks []
 func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
 	const day = 86400
 	c := &columns[j]
-	if !c.Ordered() || s.Fixed[j] {
+	if !c.Ordered() || s.Stillness[j] >= Steady {
 		return t, false
 	}
 	t = timing{column: j, word: len(timeWords)}
 	words := lexicon.Split(c.Name)
 	if k := slices.IndexFunc(timeWords, func(word string) bool { return slices.Contains(words, word) || slices.Contains(words, word+"s") }); k >= 0 {
 		t.word = k
-	} else if c.Kind == table.Date {
+	} else if c.Kind == table.Date || lexicon.ReferentOf(c.Name) == lexicon.Time {
 		t.word = slices.Index(timeWords, "time")
 	}
 	gaps := 0
-	for _, rows := range s.Rows {
+	for _, rows := range s.Histories {
 		latest := math.NaN()
 		for _, i := range rows {
 			v := c.Values[i]
@@ -168,7 +168,7 @@ func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
 	if t.dated {
 		t.word = gaps * len(timeWords) / (len(c.Values) + 1) // of two dates, the fuller
 	}
-	return t, 2*gaps < len(c.Values) && 100*(t.rises+t.falls) > len(c.Values)-len(s.Rows) // a birth date with slips is none
+	return t, 2*gaps < len(c.Values) && 100*(t.rises+t.falls) > len(c.Values)-len(s.Histories) // a birth date with slips is none
 }
 
 // neverRepeats reports whether no subject has the same values twice in some columns,
@@ -192,7 +192,7 @@ func (s *Shape) neverRepeats(columns []table.Column, some ...int) bool {
 // and the pairs of a subject's rows that agree in all but the last of them.
 func (s *Shape) repeats(columns []table.Column, some []int) (repeats int, pairs float64) {
 	var others, whole []uint64
-	for _, rows := range s.Rows {
+	for _, rows := range s.Histories {
 		others, whole = others[:0], whole[:0]
 		for _, i := range rows {
 			var head, hash uint64

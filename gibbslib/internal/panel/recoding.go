@@ -35,12 +35,12 @@ func Recode(columns []table.Column) *Recoding {
 	r := &Recoding{Shape: ShapeOf(columns), own: columns, Rows: slices.Clone(columns)}
 	for j := range columns {
 		switch c := &r.Rows[j]; {
-		case r.IsNested(columns, j):
+		case r.isNested(columns, j):
 			*c = r.runsOf(c)
 		case c.Kind == table.Identifier:
 			c.Values = presenceOf(c.Values)
 		}
-		if r.Fixed[j] {
+		if r.IsFixed(j) {
 			r.Rows[j].Role = table.Given
 		}
 	}
@@ -55,7 +55,7 @@ func Recode(columns []table.Column) *Recoding {
 		r.addTopic()
 	}
 	for j := range columns {
-		if !r.Fixed[j] && r.Rows[j].Kind != table.Identifier && !slices.Contains(r.topic.numbers, j) {
+		if !r.IsFixed(j) && r.Rows[j].Kind != table.Identifier && !slices.Contains(r.topic.numbers, j) {
 			r.memories = append(r.memories, r.remember(j, nil))
 		}
 	}
@@ -79,7 +79,7 @@ func (r *Recoding) add(c table.Column, role table.Role, of int) int {
 // runsOf recodes a nested identifier as whether each row goes on with the one before.
 func (r *Recoding) runsOf(c *table.Column) table.Column {
 	runs := table.Column{Name: c.Name, Kind: table.Category, Labels: []string{"new", "as before"}, Values: presenceOf(c.Values)}
-	for _, rows := range r.Shape.Rows {
+	for _, rows := range r.Histories {
 		for n, i := range rows[1:] {
 			runs.Values[i] += indicator(c.Values[i] == c.Values[rows[n]])
 		}
@@ -98,37 +98,19 @@ func presenceOf(values []float64) []float64 {
 
 func (r *Recoding) findHeads() {
 	lengths := table.Column{Name: "the number of rows", Kind: table.Number, Context: table.Context{Role: table.Count}}
-	for _, rows := range r.Shape.Rows {
+	for _, rows := range r.Histories {
 		lengths.Values = append(lengths.Values, float64(len(rows)))
 	}
 	blank := slices.Repeat([]float64{math.NaN()}, len(lengths.Values))
 	for j, c := range r.Rows {
 		head := c
-		if head.Subjects, head.Context, head.Values = nil, (table.Context{}), make([]float64, len(blank)); !r.Fixed[j] {
-			head.Context, head.Values = table.Context{Role: table.Hint, Of: None}, blank
-		}
-		for subject := 0; subject < len(blank) && r.Fixed[j]; subject++ {
-			head.Values[subject] = majority(c.Values, r.Shape.Rows[subject])
+		head.Subjects, head.Context, head.Values = nil, table.Context{Role: table.Hint, Of: None}, blank
+		if r.IsFixed(j) {
+			head.Context, head.Values = table.Context{}, OwnValues(&c, r.Histories)
 		}
 		r.Heads = append(r.Heads, head)
 	}
 	r.Heads = append(r.Heads, lengths)
-}
-
-// majority returns the value that most of the rows hold, if there is one, by Boyer and Moore's vote.
-func majority(values []float64, rows []int32) (leader float64) {
-	lead := 0
-	for _, i := range rows {
-		switch {
-		case lead == 0:
-			leader, lead = values[i], 1
-		case same(values[i], leader):
-			lead++
-		default:
-			lead--
-		}
-	}
-	return leader
 }
 
 // fillRows walks through each subject's rows as sampling will. No subject gives more rows
@@ -145,7 +127,7 @@ func (r *Recoding) fillRows() {
 		values[j] = make([]float64, 0, kept)
 	}
 	owners := make([]int, 0, kept)
-	for subject, rows := range r.Shape.Rows {
+	for subject, rows := range r.Histories {
 		learned, last := rows, len(rows)-1
 		if len(rows) > most {
 			learned = slices.Concat(rows[:1], random.Thin(rows[1:last], most-2), rows[last:])
@@ -180,7 +162,7 @@ func (r *Recoding) fillRows() {
 func (r *Recoding) findUnique() {
 	for j := range r.own {
 		switch {
-		case r.Fixed[j] || j == r.Clock || r.own[j].Kind == table.Identifier:
+		case r.IsFixed(j) || j == r.Clock || r.own[j].Kind == table.Identifier:
 		case r.neverRepeats(r.own, j):
 			r.unique = append(r.unique, []int{j})
 		case r.Clock != None && r.neverRepeats(r.own, r.Clock, j):
@@ -196,7 +178,7 @@ func (r *Recoding) Number(rows []float64, subject int64, runs []int64) {
 		for at := j; at < len(rows) && r.own[j].StandIn.Numbered; at += len(r.own) {
 			switch {
 			case math.IsNaN(rows[at]):
-			case r.Fixed[j]:
+			case !r.isNested(r.own, j):
 				rows[at] = float64(subject)
 			case rows[at] == 0 || at == j:
 				rows[at] = float64(runs[j])
@@ -218,7 +200,7 @@ func (r *Recoding) AppendSome(dst, rows []float64, passes func(row []float64) bo
 			dst = append(dst, row...)
 		}
 		for j, v := range row {
-			if !r.IsNested(r.own, j) || math.IsNaN(v) {
+			if !r.isNested(r.own, j) || math.IsNaN(v) {
 				continue
 			}
 			if begun[j] = begun[j] && v == 1; kept {

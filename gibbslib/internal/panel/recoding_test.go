@@ -24,7 +24,7 @@ func TestARowsContextHoldsItsPastAndLeavesRoomForTheRest(t *testing.T) {
 		t.Errorf("the previous values are %v, not %v", got, want)
 	}
 	for i, deadline := range columnOf(t, r, table.Deadline, 0) {
-		if want := min(r.Rows[1].Values[i], 59+12) - float64(3*(4-i%5)); deadline != want {
+		if want := min(r.Rows[1].Values[i], 70) - float64(3*(4-i%5)); deadline != want {
 			t.Fatalf("row %d has the deadline %v, not %v", i, deadline, want)
 		}
 	}

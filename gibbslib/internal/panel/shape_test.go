@@ -58,7 +58,7 @@ func TestRowsArePutInOrderOfTime(t *testing.T) {
 	} {
 		columns, places := panelOf(c.names, c.shuffled, c.row)
 		shape := ShapeOf(columns)
-		if got := table.Gather(places, slices.Concat(shape.Rows...)); shape.Clock != c.clock || !slices.Equal(got, slices.Repeat([]int{0, 1, 2, 3, 4}, 60)) {
+		if got := table.Gather(places, slices.Concat(shape.Histories...)); shape.Clock != c.clock || !slices.Equal(got, slices.Repeat([]int{0, 1, 2, 3, 4}, 60)) {
 			t.Errorf("%s: the clock is column %d, and the first rows come as %v", name, shape.Clock, got[:10])
 		}
 	}
@@ -66,18 +66,18 @@ func TestRowsArePutInOrderOfTime(t *testing.T) {
 
 func TestATableWithTheNewestFirstIsTurnedRound(t *testing.T) {
 	columns, _ := panelOf([]string{"year"}, false, func(_ *rand.Rand, _, n int) []float64 { return []float64{float64(2020 - n/2)} })
-	if rows := ShapeOf(columns).Rows[0]; !slices.Equal(rows, []int32{4, 3, 2, 1, 0}) {
+	if rows := ShapeOf(columns).Histories[0]; !slices.Equal(rows, []int32{4, 3, 2, 1, 0}) {
 		t.Errorf("the rows come as %v", rows)
 	}
 }
 
 func TestASlipIsExcusedAndARareEventIsNot(t *testing.T) {
-	columns, _ := panelOf([]string{"fixed", "slip", "event", "gaps"}, false, func(_ *rand.Rand, s, n int) []float64 {
+	columns, _ := panelOf([]string{"fixed", "slip", "event", "gaps", "slips"}, false, func(_ *rand.Rand, s, n int) []float64 {
 		odd := indicator(s == 7 && n == 0)
-		return []float64{float64(s), float64(s) + 1000*odd, odd, []float64{float64(s), math.NaN()}[n%2]}
+		return []float64{float64(s), float64(s) + 1000*odd, odd, []float64{float64(s), math.NaN()}[n%2], float64(s) + indicator(s < 8 && n == 2)}
 	})
 	r := Recode(columns)
-	if !slices.Equal(r.Fixed, []bool{true, true, false, false}) || r.Heads[1].Values[7] != 7 {
-		t.Errorf("the fixed columns are %v, and the head with a slip holds %v", r.Fixed, r.Heads[1].Values[7])
+	if !slices.Equal(r.Stillness, []Stillness{Fixed, Fixed, Changing, Steady, Usual}) || r.Heads[1].Values[7] != 7 {
+		t.Errorf("the columns are %v, and the head with a slip holds %v", r.Stillness, r.Heads[1].Values[7])
 	}
 }

@@ -47,8 +47,8 @@ func (s Summary) from(values []float64, columns []table.Column) float64 {
 func (r *Recoding) findSummaries() {
 	for f := range r.own {
 	search:
-		for j := 0; j < len(r.own) && r.Fixed[f] && r.own[f].Ordered(); j++ {
-			for k := 0; k < len(ways) && !r.Fixed[j] && r.own[j].Kind == r.own[f].Kind; k++ {
+		for j := 0; j < len(r.own) && r.IsFixed(f) && r.own[f].Ordered(); j++ {
+			for k := 0; k < len(ways) && !r.IsFixed(j) && r.own[j].Kind == r.own[f].Kind; k++ {
 				if s := (Summary{f, j, ways[k]}); r.bearsOut(s) {
 					r.Summaries = append(r.Summaries, s)
 					break search
@@ -63,7 +63,7 @@ func (r *Recoding) bearsOut(s Summary) bool {
 	const times = 20 // subjects that speak for it, to each slip
 	var values []float64
 	stated, slips, telling := r.Heads[s.Column].Values, 0, 0
-	for subject, rows := range r.Shape.Rows {
+	for subject, rows := range r.Histories {
 		values = values[:0]
 		for _, i := range rows {
 			values = append(values, r.own[s.Of].Values[i])

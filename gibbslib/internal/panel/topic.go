@@ -23,12 +23,12 @@ func (r *Recoding) findTopic() topic {
 	best := topic{column: None}
 	ranks := map[int][]int32{}
 	for f, label := range r.own {
-		if r.Fixed[f] || label.Kind != table.Category || len(label.Labels) > mostLabels || slices.ContainsFunc(label.Values, math.IsNaN) {
+		if r.IsFixed(f) || label.Kind != table.Category || len(label.Labels) > mostLabels || slices.ContainsFunc(label.Values, math.IsNaN) {
 			continue
 		}
 		t := topic{column: f}
 		for j, c := range r.own {
-			if c.Kind != table.Number || r.Fixed[j] || j == r.Clock {
+			if c.Kind != table.Number || r.IsFixed(j) || j == r.Clock {
 				continue
 			}
 			if ranks[j] == nil {
@@ -52,15 +52,15 @@ func (r *Recoding) goesByTopic(ranks []int32, label *table.Column) bool {
 	var toOwn, toPrevious, toOthers, rows float64
 	own, others := make([]int32, len(label.Labels)), slices.Repeat([]int32{None}, len(label.Labels))
 	gap := func(a, b int32) float64 { return math.Abs(float64(ranks[a] - ranks[b])) }
-	for subject := 0; subject < len(r.Shape.Rows) && rows < enough; subject++ {
+	for subject := 0; subject < len(r.Histories) && rows < enough; subject++ {
 		for k := range own {
 			own[k] = None
 		}
-		for n, i := range r.Shape.Rows[subject] {
+		for n, i := range r.Histories[subject] {
 			k := int(label.Values[i])
 			if own[k] != None && others[k] != None {
 				toOwn, toOthers = toOwn+gap(i, own[k]), toOthers+gap(i, others[k])
-				toPrevious, rows = toPrevious+gap(i, r.Shape.Rows[subject][n-1]), rows+1
+				toPrevious, rows = toPrevious+gap(i, r.Histories[subject][n-1]), rows+1
 			}
 			own[k] = i
 		}
@@ -79,8 +79,8 @@ func (r *Recoding) addTopic() {
 	label := r.own[t.column]
 	next, first := label, &r.Heads[t.column]
 	next.Name, next.Values = "the next "+label.Name, slices.Repeat([]float64{math.NaN()}, len(label.Values))
-	first.Context, first.Values = table.Context{}, make([]float64, len(r.Shape.Rows))
-	for subject, rows := range r.Shape.Rows {
+	first.Context, first.Values = table.Context{}, make([]float64, len(r.Histories))
+	for subject, rows := range r.Histories {
 		first.Values[subject] = label.Values[rows[0]]
 		for n, i := range rows[1:] {
 			next.Values[rows[n]] = label.Values[i]

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// Crowd is how many rows must be alike to be a common case, and not one
+	// Crowd is how many people's rows must be alike to be a common case, and not one
 	// person's.
 	Crowd = 5
 	// FewestCodeRows is Crowd for a value that is a code, as it is for a label.

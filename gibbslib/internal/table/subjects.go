@@ -145,3 +145,31 @@ func (s *Subjects) Among(rows []int32) int {
 	slices.Sort(owners)
 	return len(slices.Compact(owners))
 }
+
+// AtLeast reports whether some rows belong to a few subjects or more, and looks no further than it must.
+func (s *Subjects) AtLeast(few int, rows []int32) bool {
+	seen := make([]int32, 0, 8)
+	for n := 0; n < len(rows) && len(seen) < few; n++ {
+		if owner := s.Owner(int(rows[n])); !slices.Contains(seen, owner) {
+			seen = append(seen, owner)
+		}
+	}
+	return len(seen) == few
+}
+
+// OncePerSubject takes a value for each row, and drops those that the row's subject has had before.
+func OncePerSubject[T comparable](values []T, subjects *Subjects) []T {
+	if subjects == nil {
+		return values
+	}
+	var kept []T
+	latest := map[T]int{} // by value: the last subject that had it, counting from 1
+	for s, rows := range subjects.Rows() {
+		for _, i := range rows {
+			if v := values[i]; v == v && latest[v] != s+1 { //nolint:staticcheck // NaN is no key
+				kept, latest[v] = append(kept, v), s+1
+			}
+		}
+	}
+	return kept
+}
