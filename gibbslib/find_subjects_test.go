@@ -119,3 +119,20 @@ func TestAnOlderFileGetsItsSubjects(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyThatRestartsAtEachSiteKeepsSubjectsApart(t *testing.T) {
+	row, age := -1, 0
+	model := fitText(t, madeUp("x,site,age,pulse", 4*100, func(r *rand.Rand) string {
+		if row++; row%4 == 0 {
+			age = 20 + r.IntN(60)
+		}
+		return fmt.Sprintf("%d,%c,%d,%.1f", 1+row/4%40, 'A'+row/4/40, age, 70+9*r.NormFloat64())
+	}), gibbslib.FitOptions{})
+	keys := map[string]bool{}
+	for _, row := range cellsOf(csvOf(t, model, 400, gibbslib.SampleOptions{})) {
+		keys[row[0]] = true
+	}
+	if got := subjectsOf(model); got != "100 [x site]" || len(keys) < 95 {
+		t.Errorf("got %s, and %d synthetic keys", got, len(keys))
+	}
+}

@@ -93,6 +93,9 @@ func forget(c *table.Column, f form) {
 	case own != nil:
 		how, shared = oneEach, "stand-ins that some subjects share,"
 		values, numberOf, c.StandIn.Numbered = own, c.Subjects.Owner, true
+		if c.Subjects.By[0] == c.Name { // drawn apart from its site, a shared number could make two subjects one
+			values = nil
+		}
 	case nested:
 		how, values = "stand-ins, each within one subject,", nil
 		numberOf, c.StandIn.Numbered = table.NewSubjects(c.Values, nil).Owner, true

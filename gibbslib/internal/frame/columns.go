@@ -79,7 +79,7 @@ func ToColumns(df dataframe.DataFrame, opts Options) ([]table.Column, error) {
 		c := &columns[j]
 		c.Subjects = subjects
 		guessed := subjects != nil && c.Kind != table.Identifier && c.Kind != table.Date && !opts.isChosen(c.Name)
-		if guessed && (c.IsKey() || !opts.KeepPrivate && schema.IsPrivateAmong(rows, c.Name, decoded[j])) {
+		if guessed && (c.IsKey() || subject.IsKeyWithin(c) || !opts.KeepPrivate && schema.IsPrivateAmong(rows, c.Name, decoded[j])) {
 			*c = schema.NewColumn(c.Name, decoded[j], table.Identifier)
 			c.Subjects = subjects
 		}

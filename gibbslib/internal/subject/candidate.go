@@ -36,22 +36,17 @@ const (
 // own lists the columns that have one value for each group.
 func (c *candidate) own() []int { return slices.Concat(c.by, c.fixed) }
 
-// shareIn returns the share of the rows that are in groups of at least some size.
-func (c *candidate) shareIn(size int) float64 {
-	some, all := 0, 0
+// largerThan counts the groups that have more than so many rows.
+func (c *candidate) largerThan(size int) (n int) {
 	for _, rows := range c.groups {
-		some, all = some+len(rows)*count(len(rows) >= size), all+len(rows)
+		n += count(len(rows) > size)
 	}
-	return float64(some) / float64(all)
+	return n
 }
 
 // isFewForMany reports whether the groups are few, and many rows refer to most of them.
 func (c *candidate) isFewForMany() bool {
-	large := 0
-	for _, rows := range c.groups {
-		large += count(len(rows) > min(len(c.groups), 50))
-	}
-	return 2*large > len(c.groups)
+	return 2*c.largerThan(min(len(c.groups), 50)) > len(c.groups)
 }
 
 // chanceOf returns how often two groups would agree in all of some of their own columns, were those independent.
@@ -80,12 +75,12 @@ func (s *search) collisions(c *candidate, columns []int) float64 {
 func (s *search) servesOthers(c *candidate) bool {
 	const household = 8
 	is := s.columns[c.by[0]].referent
-	if is == lexicon.Client || is != lexicon.Provider && len(c.own()) > 1 && c.shareIn(household+1) < 0.1 {
+	if is == lexicon.Client || is != lexicon.Provider && 30*c.largerThan(household) < len(c.groups) {
 		return false
 	}
 	for j, t := range c.ties {
 		o := &s.columns[j]
-		personal := o.referent == lexicon.Client && o.Kind == table.Identifier || o.referent == lexicon.Innate || is == lexicon.Provider && o.referent == lexicon.Trait
+		personal := o.referent == lexicon.Client && o.Kind == table.Identifier || o.referent == lexicon.Innate
 		if personal && t.pairs > 0 && 1-t.agreement() > (1-t.rate(t.strangers))/2 {
 			return true
 		}
@@ -93,24 +88,29 @@ func (s *search) servesOthers(c *candidate) bool {
 	return false
 }
 
-// isCatalogue reports whether the groups are things or days: one of their columns has a name or a date for each.
+// isCatalogue reports whether the groups are things: a column names each, or they have only sizes and nothing of a person.
 func (s *search) isCatalogue(c *candidate) bool {
+	own := c.own()
 	namesThem := func(o *column) bool {
-		share := float64(len(o.levels)) / float64(len(c.groups))
-		thing := o.referent == lexicon.Catalogue || c.basis == combination && (o.referent == lexicon.Provider || o.Kind == table.Category)
-		return thing && share >= 0.98 || c.basis >= code && o.isCalendar() && share >= 0.8
+		thing := o.referent == lexicon.Catalogue || c.basis == combination && o.Kind == table.Category
+		return thing && float64(len(o.levels)) >= 0.98*float64(len(c.groups))
 	}
-	isBorn := func(o *column) bool { return o.referent == lexicon.Innate }
-	return s.has(c.own(), namesThem) && !s.has(c.own(), isBorn)
+	if s.has(own, namesThem) {
+		return !s.has(own, func(o *column) bool { return o.referent == lexicon.Innate })
+	}
+	values := s.those(own[count(c.basis != combination):], (*column).isValue) // without a key
+	sizes := len(s.those(values, (*column).isSize))
+	onlySizes := sizes > 1 && sizes == len(values) || sizes > 0 && c.isFewForMany()
+	return onlySizes && !s.has(own, (*column).isTrait) && !s.hasClock(c) && !s.hasOwnLevel(c)
 }
 
-// outranks reports whether a is likelier than b to be the person.
+// outranks reports whether a is likelier than b, which may be nil, to be the person. A customer is above her orders.
 func (s *search) outranks(a, b *candidate) bool {
-	traits := func(c *candidate) int { return len(s.those(c.own(), (*column).isTrait)) }
-	return cmp.Or(
+	isAbove := func(a, b *candidate) bool { return s.contains(a, b) && s.has(a.own(), (*column).isTrait) }
+	return b == nil || cmp.Or(
 		count(a.basis == clientID)-count(b.basis == clientID),
-		traits(a)-traits(b),
-		count(s.isAbove(a, b))-count(s.isAbove(b, a)),
+		len(s.those(a.own(), (*column).isInnate))-len(s.those(b.own(), (*column).isInnate)),
+		count(isAbove(a, b))-count(isAbove(b, a)),
 		int(b.basis-a.basis),
 		count(s.contains(b, a))-count(s.contains(a, b)),
 		len(a.fixed)-len(b.fixed),
@@ -119,20 +119,6 @@ func (s *search) outranks(a, b *candidate) bool {
 
 // contains reports whether each of a's groups is made of b's, and of more than chance would merge.
 func (s *search) contains(a, b *candidate) bool {
-	merged := 0.02 // as a share of b's
-	switch a.basis {
-	case combination:
-		merged += s.collisions(a, a.by)
-	case fullName:
-		merged = 0.2
-	}
 	outside := slices.ContainsFunc(a.by, func(j int) bool { return !slices.Contains(b.own(), j) })
-	return !outside && float64(len(a.groups)) < (1-merged)*float64(len(b.groups))
-}
-
-// isAbove reports whether a is to b as a customer is to orders: it contains them, and is a person or has fine values of its own.
-func (s *search) isAbove(a, b *candidate) bool {
-	isValue := func(o *column) bool { return o.Kind != table.Category && o.isFine() }
-	person := a.basis == clientID || s.columns[a.by[0]].referent == lexicon.Client || s.has(a.own(), (*column).isTrait)
-	return s.contains(a, b) && (person || a.basis != combination && s.has(a.fixed, isValue))
+	return !outside && float64(len(a.groups)) < (0.98-s.collisions(a, a.by))*float64(len(b.groups))
 }

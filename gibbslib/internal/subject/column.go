@@ -2,6 +2,7 @@ package subject
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/lexicon"
@@ -17,23 +18,22 @@ type column struct {
 	referent lexicon.Referent
 	ranks    []int32   // by row: its index into levels, or -1 where it is missing
 	levels   []float64 // the distinct values, in rising order
-	present  int       // how many rows have a value
 	repeated int       // how many levels several rows hold
 	chance   float64   // that two rows agree
 	filled   float64   // the share of the grid between its ends that the levels take
 	heaped   bool      // rows agree over twice as often as the next values on the grid would lead one to expect
+	precise  bool      // it has numbers of five digits or more, or scattered dates
 }
 
 func newColumn(of *table.Column) column {
 	ranked := forest.NewColumn(of.Values)
 	c := column{Column: of, referent: lexicon.ReferentOf(of.Name), ranks: ranked.Ranks, levels: table.WithoutMissing(ranked.Levels)}
-	counts, equal := make([]int32, len(c.levels)), 0.0
+	counts, equal, present := make([]int32, len(c.levels)), 0.0, 0
 	for i := range c.ranks {
 		if c.ranks[i] -= int32(len(ranked.Levels) - len(c.levels)); c.ranks[i] >= 0 {
-			equal, c.present = equal+float64(counts[c.ranks[i]]), c.present+1
-			if counts[c.ranks[i]]++; counts[c.ranks[i]] == 2 {
-				c.repeated++
-			}
+			equal, present = equal+float64(counts[c.ranks[i]]), present+1
+			counts[c.ranks[i]]++
+			c.repeated += count(counts[c.ranks[i]] == 2)
 		}
 	}
 	last := len(c.levels) - 1
@@ -49,28 +49,37 @@ func newColumn(of *table.Column) column {
 			adjacent += float64(counts[k]) * float64(counts[k+1])
 		}
 	}
-	c.chance, c.heaped = equal/pairsOf(c.present), equal > adjacent
+	c.chance, c.heaped = equal/pairsOf(present), equal > adjacent
 	c.filled = step * float64(last) / (c.levels[last] - c.levels[0])
+	c.precise = 2*len(c.levels) >= fineLevels && (c.Kind == table.Date && c.filled < 0.5 || c.Kind == table.Number && hasFiveDigits(c.levels))
 	return c
+}
+
+// hasFiveDigits reports whether it takes over 20,000 steps of their last decimal place to reach the largest of some sorted numbers.
+func hasFiveDigits(levels []float64) bool {
+	unit := math.Pow(10, math.Ceil(math.Log10(max(-levels[0], levels[len(levels)-1])/2e4)))
+	return slices.ContainsFunc(levels, func(v float64) bool { return math.Abs(math.Remainder(v/unit, 1)) > 1e-6 })
 }
 
 func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
 
-func (c *column) isFine() bool { return len(c.levels) >= fineLevels }
+func (c *column) isFine() bool { return len(c.levels) >= fineLevels || c.precise }
 
-// isVeryFine reports whether a column's values lie too far apart to meet often by chance.
-func (c *column) isVeryFine() bool { return c.Ordered() && c.isFine() && c.filled < 0.1 }
+// isValue reports whether a column has many numbers or dates.
+func (c *column) isValue() bool { return c.Ordered() && c.isFine() }
+
+// isSize reports whether a column's values are several times one another, as prices and weights of goods are.
+func (c *column) isSize() bool {
+	low, high := c.levels[len(c.levels)/4], c.levels[3*len(c.levels)/4]
+	return c.Kind == table.Number && low > 0 && high > 2*low
+}
 
 func (c *column) isTime() bool { return c.Kind == table.Date || c.referent == lexicon.Time }
-
-// isCalendar reports whether a column has most of the days, or other steps, between its first and its last.
-func (c *column) isCalendar() bool { return c.isTime() && c.filled > 0.5 }
 
 // isInnate reports whether a column holds what a person is born with: by its name, or as dates scattered over decades.
 func (c *column) isInnate() bool {
 	const decades = 20 * 365 * 86400
-	scattered := c.Kind == table.Date && c.isFine() && c.levels[len(c.levels)-1]-c.levels[0] > decades && !c.isCalendar()
-	return c.referent == lexicon.Innate || scattered
+	return c.referent == lexicon.Innate || c.Kind == table.Date && c.precise && c.levels[len(c.levels)-1]-c.levels[0] > decades
 }
 
 func (c *column) isTrait() bool { return c.referent == lexicon.Trait || c.isInnate() }

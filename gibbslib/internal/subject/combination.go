@@ -4,35 +4,29 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gibbs/gibbs/gibbslib/internal/lexicon"
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
-// bestCombination returns the columns whose values recur together as a person's would, or nil.
-// They are found from a seed: a fine column whose values repeat more than their spacing explains, as a map's grid does not.
+// bestCombination returns the columns whose values recur together as a person's would, or nil. Each fine column is tried as a seed.
 func (s *search) bestCombination() (best *candidate) {
-	isSeed := func(c *column) bool {
-		return c.Kind != table.Category && c.referent != lexicon.Catalogue && c.isFine() && (c.heaped || !c.Ordered()) && 2*c.present > len(c.ranks)
-	}
-	var tried []int
-	for _, j := range s.likeliest(isSeed) {
+	var tried []int // seeds that would give the same groups again
+	for _, j := range s.likeliest(func(c *column) bool { return c.Kind != table.Category && c.isFine() }) {
 		if slices.Contains(tried, j) {
 			continue
 		}
-		c := s.growFrom(j)
-		if c == nil {
-			continue
-		}
-		tried = append(tried, s.those(c.own(), func(o *column) bool { return 5*len(o.levels) > 4*len(c.groups) })...)
-		if s.isPerson(c) && (best == nil || s.outranks(c, best)) {
-			best = c
+		if c := s.growFrom(j); c != nil {
+			tried = append(tried, s.those(c.own(), func(o *column) bool { return len(o.levels) >= len(c.groups) })...)
+			if s.isPerson(c) && s.outranks(c, best) {
+				best = c
+			}
 		}
 	}
 	return best
 }
 
-// growFrom adds to a seed the columns that it takes to tell subjects apart, since two people may share a birth date.
+// growFrom adds to a seed the columns that it takes to tell subjects apart, since two people may share
+// a birth date, and a third value to go by where one has a slip.
 func (s *search) growFrom(j int) *candidate {
 	c := s.examineColumn(j)
 	if partner := s.partnerOf(c); partner >= 0 && !s.pointsToRows(c) {
@@ -40,30 +34,16 @@ func (s *search) growFrom(j int) *candidate {
 	} else if !s.standsAlone(c) {
 		return nil
 	}
-	grown := *c
-	further := slices.Clone(c.fixed)
-	for k, t := range c.ties {
-		if s.columns[k].referent == lexicon.Innate && s.exceeds(t.same, t.pairs, t.rate(t.strangers)) && !slices.Contains(further, k) {
-			further = append(further, k)
-		}
-	}
-	for _, k := range s.finestFirst(further) {
+	for _, k := range s.finestFirst(c.fixed) {
 		o := &s.columns[k]
-		splits := 0
-		for _, rows := range grown.groups {
-			splits += count(slices.ContainsFunc(rows, func(i int32) bool { return o.ranks[i] != o.ranks[rows[0]] }))
-		}
-		// A coarse column that splits more groups than chance has merged is one that changes.
-		merged := s.collisions(&grown, grown.by) * float64(len(grown.groups))
-		if len(grown.by) == 1 {
-			merged = s.columns[j].filled / 2 * float64(len(grown.groups))
-		}
-		steady := o.isFine() && 10*c.ties[k].gaps <= c.ties[k].pairs || float64(splits) <= 2*merged+1
-		if steady && (splits > 0 || len(grown.by) == 1) {
-			grown.by, grown.groups = s.split(&grown, k)
+		splits := slices.ContainsFunc(c.groups, func(rows []int32) bool {
+			return slices.ContainsFunc(rows, func(i int32) bool { return o.ranks[i] != o.ranks[rows[0]] })
+		})
+		if len(c.by) == 1 || o.isValue() && (splits || len(c.by) == 2) {
+			c.by, c.groups = s.split(c, k)
 		}
 	}
-	c = s.examine(grown.by, grown.groups)
+	c = s.examine(c.by, c.groups)
 	c.basis = combination
 	return c
 }
@@ -80,11 +60,12 @@ func (s *search) split(c *candidate, k int) (by []int, groups [][]int32) {
 // partnerOf returns the fine column that best repeats with the seed, or -1. It does so far more often than it
 // comes near at the seed's next value, as it would if it were worked out from the seed.
 func (s *search) partnerOf(c *candidate) int {
-	best, most := -1, 0.0
+	best, most, innate := -1, 0.0, s.columns[c.by[0]].isInnate()
+	least := 0.3 * float64(count(!innate)) // most who share a birth date may be strangers
 	for k, t := range c.ties {
 		o, chance := &s.columns[k], t.rate(t.neighbours)
-		fine := o.isFine() && t.rate(t.strangers) < 0.15 && (o.Ordered() || s.columns[c.by[0]].isInnate())
-		together := t.agreement() >= min(max(0.3, 3*chance), chance+0.35) && s.exceeds(t.same, t.pairs, chance)
+		fine := o.isFine() && t.rate(t.strangers) < 0.15 && (o.Ordered() || innate)
+		together := t.agreement() >= min(max(least, 3*chance), chance+0.35) && s.exceeds(t.same, t.pairs, chance)
 		if fine && together && t.agreement()-chance > most {
 			best, most = k, t.agreement()-chance
 		}
@@ -95,35 +76,28 @@ func (s *search) partnerOf(c *candidate) int {
 // standsAlone reports whether a seed is as good as a key, with only coarse columns to show it. A survey weight holds
 // sex and race still because it is worked out from them. That is little to hold, and most of its values are a single row's.
 func (s *search) standsAlone(c *candidate) bool {
-	seed, recurs := &s.columns[c.by[0]], c.recur > 0.5
-	if !seed.Ordered() {
-		return false
-	}
-	apart := slices.DeleteFunc(slices.Clone(c.fixed), func(j int) bool { return c.ties[j].follows() })
+	seed, apart := &s.columns[c.by[0]], c.fixedApart()
 	if seed.isInnate() {
-		return len(apart) > 0 || recurs && (seed.referent == lexicon.Innate || s.hasOwnLevel(c))
+		return seed.heaped && (len(apart) > 0 || s.hasOwnLevel(c))
 	}
-	shown := s.chanceOf(c, apart...) < 0.2 || len(apart) > 0 && seed.isTrait() || (len(apart) > 0 || s.hasOwnLevel(c)) && s.hasClock(c)
-	return seed.isVeryFine() && recurs && shown
+	return seed.precise && c.recur > 0.5 && (s.chanceOf(c, apart...) < 0.2 || len(apart) > 0 && s.hasClock(c))
 }
 
 // isPerson reports whether values that recur together are a subject's. Unless one of them is innate, it takes more.
 func (s *search) isPerson(c *candidate) bool {
-	if len(c.sample) == 0 || s.collisions(c, c.by) > 1 || s.isWorkedOut(c) || s.isCatalogue(c) || s.servesOthers(c) {
+	if s.collisions(c, c.by) > 1 || s.isWorkedOut(c) || s.isCatalogue(c) || s.servesOthers(c) {
 		return false
 	}
 	own := c.own()
-	if s.has(own, (*column).isInnate) {
-		return true
-	}
-	telling := s.those(own, func(o *column) bool { return o.Ordered() && 4*len(o.levels) >= len(c.groups) })
+	telling := s.those(own, func(o *column) bool { return o.Ordered() && 4*len(o.levels) >= len(c.groups) && o.chance < 0.1 })
+	exact := s.has(telling, func(o *column) bool { return o.precise }) || len(telling) > 3
 	// One telling value with several that are less so is what a formula gives, as humidity from two temperatures.
-	several := len(telling) > 1 || len(telling) == 1 && (len(s.those(own, (*column).isFine)) <= 2 || s.has(own, (*column).isTrait))
-	// Chance has a few popular values meet, such as simple fractions, and leaves the rest single.
-	common := c.recur > 0.2
-	// If one is on a full grid and yet is no two groups', the others are looked up from it.
+	formula := len(telling) == 1 && len(s.those(own, (*column).isFine)) > 2
+	// If one is on a full grid and yet is no two groups', the others are looked up from it, as rates from a date.
 	lookup := s.has(telling, func(o *column) bool { return o.filled > 0.5 && 5*len(o.levels) >= 4*len(c.groups) })
-	return several && !lookup && s.has(telling, (*column).isVeryFine) && common && (!c.isFewForMany() || s.hasClock(c))
+	// Chance has a few popular values meet, such as simple fractions.
+	common := c.recur > 0.2 || len(telling) > 1 && len(c.sample) >= fineLevels
+	return s.has(own, (*column).isInnate) || exact && common && !formula && !lookup
 }
 
 // isWorkedOut reports whether the fine values follow from coarse ones that meet by chance, as a body mass index does from

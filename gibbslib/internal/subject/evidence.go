@@ -18,7 +18,7 @@ const (
 	still       = 0.9  // the share of pairs that must agree in a fixed column; the rest are slips
 	mostTried   = 24   // columns, as keys and again as seeds
 	mostGroups  = 400  // that a test looks at
-	mostRows    = 64   // of each of them
+	mostRows    = 6400 // in all of them
 )
 
 // A search looks for one table's subjects.
@@ -63,7 +63,6 @@ func (s *search) has(list []int, pass func(*column) bool) bool { return len(s.th
 // stranger, which is a row of any other group, and a neighbour, which is one of the next.
 type tie struct {
 	pairs, same int   // of the pairs with both values
-	gaps        int   // pairs with one
 	strangers   int   // that have the first row's value
 	neighbours  int   // that have it, or the next
 	alike       score // of the second row against the stranger
@@ -80,10 +79,9 @@ func (s *score) add(ours, theirs int32) {
 type pair struct{ a, b, stranger, neighbour int32 }
 
 func (c *column) tie(pairs []pair) (t tie) {
-	near := int32(count(c.Ordered() && c.isFine())) // in levels
+	near := int32(count(c.isValue())) // in levels
 	for _, p := range pairs {
 		if min(c.ranks[p.a], c.ranks[p.b], c.ranks[p.stranger], c.ranks[p.neighbour]) < 0 {
-			t.gaps += count(c.ranks[p.a] < 0 != (c.ranks[p.b] < 0))
 			continue
 		}
 		own, stranger, neighbour := c.distance(p.a, p.b), c.distance(p.a, p.stranger), c.distance(p.a, p.neighbour)
@@ -112,7 +110,7 @@ func (s *search) isAlike(t tie) bool {
 }
 
 // follows reports whether a column goes with the value that makes the groups, as with a measurement. Neighbours are then alike too.
-func (t tie) follows() bool { return 3*(t.smooth.won-t.smooth.lost) > t.alike.won-t.alike.lost }
+func (t tie) follows() bool { return 2*(t.smooth.won-t.smooth.lost) > t.alike.won-t.alike.lost }
 
 // exceeds reports whether so many hits are beyond chance, by Chernoff's bound on the binomial tail.
 func (s *search) exceeds(hits, trials int, chance float64) bool {
@@ -135,7 +133,7 @@ func (s *search) examine(by []int, groups [][]int32) *candidate {
 	var pairs []pair
 	for _, g := range several {
 		// The order of the hashes owes nothing to time, and brings repeated records together.
-		rows := slices.Clone(random.Thin(groups[g], mostRows))
+		rows := slices.Clone(random.Thin(groups[g], mostRows/max(len(several), fineLevels)))
 		slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(s.records[a], s.records[b]) })
 		rows = slices.CompactFunc(rows, func(a, b int32) bool { return s.records[a] == s.records[b] })
 		c.sample = append(c.sample, rows)
@@ -161,7 +159,13 @@ func (s *search) examineColumn(j int) *candidate {
 	for i, rank := range c.ranks {
 		levels.Of[i] = rank + 1
 	}
-	return s.examine([]int{j}, levels.Rows()[1:])
+	groups := levels.Rows()[1:]
+	if c.Kind == table.Category {
+		slices.SortFunc(groups, func(a, b []int32) int {
+			return strings.Compare(c.Labels[int(c.Values[a[0]])], c.Labels[int(c.Values[b[0]])])
+		})
+	}
+	return s.examine([]int{j}, groups)
 }
 
 // hasClock reports whether some time hardly ever repeats within a group, where chance would often have it do so.
@@ -171,19 +175,42 @@ func (s *search) hasClock(c *candidate) bool {
 		if !clock.isTime() && !strings.EqualFold(clock.Name, "age") {
 			continue
 		}
-		pairs, differ := 0, 0
+		pairs, equal := 0, 0
 		for _, rows := range c.sample {
-			for k, a := range rows {
-				for _, b := range rows[:k] {
-					if clock.ranks[a] >= 0 && clock.ranks[b] >= 0 {
-						pairs, differ = pairs+1, differ+count(clock.ranks[a] != clock.ranks[b])
-					}
-				}
+			times := slices.DeleteFunc(table.Gather(clock.ranks, rows), func(rank int32) bool { return rank < 0 })
+			slices.Sort(times)
+			for k, time := range times {
+				first, _ := slices.BinarySearch(times, time)
+				pairs, equal = pairs+k, equal+k-first
 			}
 		}
-		if float64(pairs-differ) <= (1-still)*clock.chance*float64(pairs) && s.exceeds(differ, pairs, 1-clock.chance) {
+		if float64(equal) <= (1-still)*clock.chance*float64(pairs) && s.exceeds(pairs-equal, pairs, 1-clock.chance) {
 			return true
 		}
 	}
 	return false
+}
+
+// hasOwnLevel reports whether each group has a level of its own in some changing measurement.
+// The level must not follow from what is fixed, as a total does from a price.
+func (s *search) hasOwnLevel(c *candidate) bool {
+	var levels []int
+	for j, t := range c.ties {
+		if s.columns[j].Ordered() && s.isAlike(t) && !slices.Contains(c.fixed, j) && (len(c.by) > 1 || !t.follows()) {
+			levels = append(levels, j)
+		}
+	}
+	for _, k := range s.those(c.own(), (*column).Ordered) {
+		if ranks := s.columns[k].ranks; len(levels) > 0 {
+			inOrder := slices.SortedStableFunc(slices.Values(c.sample), func(a, b []int32) int { return int(ranks[a[0]] - ranks[b[0]]) })
+			ties := s.examine(c.by, inOrder).ties
+			levels = slices.DeleteFunc(levels, func(j int) bool { return ties[j].follows() })
+		}
+	}
+	return len(levels) > 0
+}
+
+// fixedApart lists the fixed columns that do not follow from the value that makes the groups, as a rate does from a grade.
+func (c *candidate) fixedApart() []int {
+	return slices.DeleteFunc(slices.Clone(c.fixed), func(j int) bool { return c.ties[j].follows() })
 }

@@ -14,12 +14,43 @@ import (
 // bestKey returns the column that names the subjects best, or nil.
 func (s *search) bestKey() (best *candidate) {
 	for _, j := range s.likeliest(func(c *column) bool { return c.asKey() != none }) {
-		c := s.examineColumn(j)
-		if c.basis = s.columns[j].asKey(); s.isKey(c) && (best == nil || s.outranks(c, best)) {
+		c := s.withSite(s.examineColumn(j))
+		if c.basis = s.columns[j].asKey(); !s.pointsToRows(c) && s.isKey(c) && s.outranks(c, best) {
 			best = c
 		}
 	}
 	return best
+}
+
+// withSite joins a key that counts up anew at each site, and not to the same end, to the column of the sites.
+// Together they must hold something still that neither does alone.
+func (s *search) withSite(c *candidate) *candidate {
+	key := &s.columns[c.by[0]]
+	if len(c.fixed) > 0 || !key.isFine() || !key.isCounted() {
+		return c
+	}
+	for _, j := range s.likeliest(func(o *column) bool { return !o.isTime() && len(o.levels)*len(key.levels) < 2*len(o.ranks) }) {
+		ends, numbers := make([]int, len(s.columns[j].levels)+1), 0
+		for i, site := range s.columns[j].ranks {
+			further := max(0, int(key.ranks[i])+1-ends[site+1])
+			ends[site+1], numbers = ends[site+1]+further, numbers+further
+		}
+		if by, groups := s.split(c, j); float64(len(groups)) > still*float64(numbers) && slices.Min(ends[1:]) < len(key.levels) {
+			if both := s.examine(by, groups); len(both.fixed) > len(s.examineColumn(j).fixed) {
+				return both
+			}
+		}
+	}
+	return c
+}
+
+// IsKeyWithin reports whether a column numbers the subjects within each value of a second column.
+func IsKeyWithin(of *table.Column) bool {
+	if by := of.Subjects.By; len(by) != 2 || by[0] != of.Name {
+		return false
+	}
+	c := newColumn(of)
+	return c.filled > still && c.isCounted() && c.asKey() != none
 }
 
 // asKey returns what a column would be as a key, going by its own name and values.
@@ -29,21 +60,19 @@ func (c *column) asKey() basis {
 	if c.Kind == table.Identifier && len(c.Labels) > 0 {
 		form, _ = schema.FormOf(c.Name, c.Labels, c.LabelCounts())
 	}
-	isAmount := func(v float64) bool { return v != math.Trunc(v) || v < 0 }
+	isAmount := func(v float64) bool { return v != math.Trunc(v) }
 	switch {
 	case c.referent == lexicon.Catalogue, form == schema.TextForm, form == schema.URLForm:
 		return none
-	case form == schema.EmailForm && c.referent != lexicon.Provider:
-		return clientID
 	case form == schema.NameForm, form == schema.ItemForm:
 		return fullName
-	case c.Kind == table.Identifier && c.referent == lexicon.Client:
+	case form == schema.EmailForm && c.referent != lexicon.Provider, c.Kind == table.Identifier && c.referent == lexicon.Client:
 		return clientID
 	case len(c.levels) < fewest:
 		return none
 	case c.Kind == table.Identifier:
 		return otherID
-	case c.isTime(), c.isTrait(), signal == lexicon.Measure, c.Kind == table.Number && slices.ContainsFunc(c.levels, isAmount):
+	case c.isTime(), c.isTrait(), signal == lexicon.Measure, slices.ContainsFunc(c.levels, isAmount):
 		return none
 	case c.Kind == table.Category && !c.labelsHave("0123456789"):
 		return word
@@ -61,9 +90,6 @@ func (c *column) labelsHave(chars string) bool {
 // isKey weighs the evidence. The less a column looks like an identifier, the more it takes, since a key loses its values.
 func (s *search) isKey(c *candidate) bool {
 	key := &s.columns[c.by[0]]
-	if len(c.sample) == 0 || s.pointsToRows(c) {
-		return false
-	}
 	clock, alike := s.hasClock(c), slices.ContainsFunc(c.ties, s.isAlike)
 	shown := len(c.fixed) > 0 || clock || alike
 	if c.basis == clientID || key.Kind == table.Identifier && strings.EqualFold(key.Name, "id") {
@@ -77,31 +103,27 @@ func (s *search) isKey(c *candidate) bool {
 	telling := clock || s.chanceOf(c, s.those(c.fixed, func(o *column) bool { return o.Kind != table.Identifier })...) < 0.1
 	switch c.basis {
 	case otherID:
-		known := key.Kind == table.Identifier && key.referent != lexicon.Provider || key.referent == lexicon.Client
-		return known || personal || !c.isFewForMany()
+		return key.referent == lexicon.Client || clock || personal || !c.isFewForMany()
 	case fullName:
-		return telling || key.labelsHave(" ") && !c.isFewForMany() && s.hasOwnLevel(c)
+		return telling || key.labelsHave(" ")
 	case word:
-		return key.isFine() && personal && telling
+		return personal && telling
 	}
-	if c.isFewForMany() && (len(c.fixed) == 0 || !clock && (!personal || !telling)) {
-		return false
-	}
-	return s.isCode(c, clock)
+	return (!c.isFewForMany() || personal || clock && len(c.fixed) > 0) && s.isCode(c, clock)
 }
 
 // isCode tells a key from a measurement or a factor, which may hold other columns still too.
 func (s *search) isCode(c *candidate, clock bool) bool {
 	key := &s.columns[c.by[0]]
-	apart := slices.DeleteFunc(slices.Clone(c.fixed), func(j int) bool { return key.Kind == table.Number && c.ties[j].follows() })
+	apart := c.fixedApart()
+	holds := s.chanceOf(c, apart...) < 0.75 // what nearly all groups share tells nothing
 	if key.Kind == table.Number && !key.isCounted() {
 		// Had the subjects drawn their numbers, as with an income, some would have drawn the same.
 		const drawnTwice = 7
-		neverMerges := func(j int) bool { return 1-c.ties[j].agreement() < key.filled/20 }
-		shown := clock && len(c.fixed) == 0 || len(apart) > 0 && neverMerges(s.finestFirst(apart)[0]) && s.chanceOf(c, apart...) < 0.6
-		return float64(len(c.sample))*key.filled/2 >= drawnTwice && shown
+		neverMerges := holds && 1-c.ties[s.finestFirst(apart)[0]].agreement() < key.filled/20
+		return neverMerges && float64(len(c.sample))*key.filled/2 >= drawnTwice
 	}
-	if len(apart) > 0 || len(c.fixed) > 0 && clock {
+	if holds {
 		return true
 	}
 	c.basis = looseCode
@@ -109,40 +131,14 @@ func (s *search) isCode(c *candidate, clock bool) bool {
 	return (clock || key.isFine()) && s.hasOwnLevel(c) || clock && (inRuns || len(c.groups) >= 5*fineLevels)
 }
 
-// hasOwnLevel reports whether each group has a level of its own in some changing measurement.
-func (s *search) hasOwnLevel(c *candidate) bool {
-	for j, t := range c.ties {
-		if s.columns[j].Ordered() && s.isAlike(t) && !t.follows() && !slices.Contains(c.fixed, j) {
-			return true
-		}
-	}
-	return false
-}
-
 // pointsToRows reports whether a key holds the identifier of one row in each group, as that of a matched case does.
 func (s *search) pointsToRows(c *candidate) bool {
 	key := &s.columns[c.by[0]]
 	return slices.ContainsFunc(s.columns, func(id column) bool {
 		found := 0
-		if id.Kind == table.Identifier && id.repeated == 0 && len(id.Labels)+len(key.Labels) == 0 {
-			for _, rows := range c.sample {
-				found += count(slices.ContainsFunc(rows, func(i int32) bool { return id.Values[i] == key.Values[i] }))
-			}
+		for _, rows := range c.sample {
+			found += count(id.repeated == 0 && slices.ContainsFunc(rows, func(i int32) bool { return id.Values[i] == key.Values[i] }))
 		}
-		return len(c.sample) >= fineLevels && float64(found) > still*float64(len(c.sample))
+		return float64(found) > still*float64(max(len(c.sample), fineLevels))
 	})
-}
-
-// unnamedKeys returns the rows' keys when some lack one. If the key's fixed columns tell people apart, such rows go together
-// by those, or one person could count as many. They stay apart from the rows that have a key, which thus remains fixed.
-func unnamedKeys(columns []table.Column, j int) []uint64 {
-	keys, s := keysOf(columns, []int{j}), newSearch(columns)
-	if c := s.examineColumn(j); len(c.fixed) > 0 && s.collisions(c, c.fixed) < 0.05 {
-		for i, byFixed := range keysOf(columns, s.finestFirst(c.fixed)) {
-			if math.IsNaN(columns[j].Values[i]) {
-				keys[i] = ^byFixed
-			}
-		}
-	}
-	return keys
 }

@@ -8,11 +8,9 @@ package subject
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -48,7 +46,7 @@ func Find(columns []table.Column, choice Choice) (*table.Subjects, error) {
 		}
 		by = append(by, j)
 	}
-	if values := columns[by[0]].Values; len(by) == 1 && len(values) > 1 && !varies(values) {
+	if key := newColumn(&columns[by[0]]); len(by) == 1 && len(key.ranks) > 1 && len(key.levels) < 2 {
 		return nil, fmt.Errorf("column %q cannot name the subjects, since it has fewer than two values", choice.By[0])
 	}
 	return subjectsBy(columns, by), nil
@@ -59,7 +57,7 @@ func Search(columns []table.Column) *table.Subjects {
 	s := newSearch(columns)
 	best := s.bestKey()
 	if best == nil || best.basis != clientID {
-		if other := s.bestCombination(); other != nil && (best == nil || s.outranks(other, best)) {
+		if other := s.bestCombination(); other != nil && s.outranks(other, best) {
 			best = other
 		}
 	}
@@ -79,43 +77,4 @@ func Notes(s *table.Subjects) []string {
 		how = "known by the values that recur together in columns " + strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", s.By), `" "`, `", "`), "[]")
 	}
 	return []string{fmt.Sprintf("the %d rows belong to %d subjects, %s (see the options Subject and NoSubject)", len(s.Of), s.Count, how)}
-}
-
-func varies(values []float64) bool {
-	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
-	return first >= 0 && slices.ContainsFunc(values, func(v float64) bool { return v != values[first] && !math.IsNaN(v) })
-}
-
-// subjectsBy groups the rows that agree in some columns. It returns nil if no two do.
-func subjectsBy(columns []table.Column, by []int) *table.Subjects {
-	var names []string
-	for _, j := range by {
-		names = append(names, columns[j].Name)
-	}
-	keys := keysOf(columns, by)
-	if len(by) == 1 && slices.ContainsFunc(columns[by[0]].Values, math.IsNaN) {
-		keys = unnamedKeys(columns, by[0])
-	}
-	subjects := table.NewSubjects(keys, names)
-	if subjects.Count == len(subjects.Of) {
-		return nil
-	}
-	return subjects
-}
-
-// keysOf hashes each row's values in some columns. A row gets a key of its own if it lacks
-// the first of them, and has only labels in the others.
-func keysOf(columns []table.Column, by []int) []uint64 {
-	keys := make([]uint64, len(columns[0].Values))
-	for i := range keys {
-		blank := true
-		for _, j := range by {
-			c := &columns[j]
-			keys[i], blank = rowhash.Add(keys[i], c.Values[i]), blank && (math.IsNaN(c.Values[i]) || j != by[0] && c.Kind == table.Category)
-		}
-		if blank {
-			keys[i] = rowhash.Add(keys[i], float64(i))
-		}
-	}
-	return keys
 }

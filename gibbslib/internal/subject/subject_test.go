@@ -48,6 +48,7 @@ func visits(people, lines int, size func(r *rand.Rand) int) (rows []row) {
 					"date": day(33_000 + date), "rate": round(1+float64(date*date*7919%9973)/1e4, 4),
 					"dose": date, "response": round(math.Sqrt(float64(date)), 3), "band": date / 30,
 					"area": round(math.Sqrt(height*weight)/60, 5), "wobble": round(math.Sin(float64(date)/9), 4), "depth": float64(date) / 2,
+					"site": k / 70, "at_site": 1 + k%70, "grade": fmt.Sprintf("%c%d", 'A'+thing/5, thing%5), "interest": round(5+float64(thing)*0.37, 2),
 					"id": k + 1, "case_id": 1 + k/4*4, "set": k / 4 * 7919 % 50,
 				})
 			}
@@ -85,10 +86,14 @@ func found(t *testing.T, rows []row, names string) (by string, count int) {
 func TestSubjectsAreFound(t *testing.T) {
 	const people = 300
 	usual, orders, eyes := visits(people, 1, several), visits(people, 2, several), visits(people, 1, each(2))
-	few := visits(people, 1, func(r *rand.Rand) int { return 1 + r.IntN(8)/7 })
+	few := visits(people, 1, func(r *rand.Rand) int { return 1 + r.IntN(7)/6 })
 	slips := visits(people, 1, several)
 	for i := 0; i < len(slips); i += 50 {
 		slips[i]["income"], slips[i+1-min(i, 2)]["sex"] = 40_000+i, 1
+	}
+	gaps := visits(people, 1, each(6))
+	for i := 0; i < len(gaps); i += 11 {
+		gaps[i][[]string{"born", "income", "lat"}[i%3]] = ""
 	}
 	for _, c := range []struct {
 		rows      []row
@@ -109,6 +114,10 @@ func TestSubjectsAreFound(t *testing.T) {
 		{usual, "doctor_id born income amount", "born income"},
 		{usual, "x=lat y=lon amount", "x y"},
 		{usual, "x=born y=sex amount", "x y"},
+		{usual, "x=income y=sex wave amount", "x y"},
+		{few, "x=lat y=lon amount", "x y"},
+		{gaps, "born income lat amount", "born income lat"},
+		{usual, "x=at_site y=site sex wave amount", "x y"},
 	} {
 		if by, count := found(t, c.rows, c.names); by != c.by || count > people || count < people-5 {
 			t.Errorf("%s: got %d subjects by %q, want %d by %q", c.names, count, by, people, c.by)
@@ -116,6 +125,20 @@ func TestSubjectsAreFound(t *testing.T) {
 	}
 	if by, _ := found(t, orders, "order_id seen product_id price"); by != "order_id" {
 		t.Errorf("orders without customers go by %q", by)
+	}
+}
+
+func TestFewPeopleWithManyRowsAndSomeSlips(t *testing.T) {
+	rows := visits(40, 1, each(100))
+	if by, count := found(t, rows, "x=lat y=lon amount"); by != "x y" || count != 40 {
+		t.Errorf("got %d subjects by %q", count, by)
+	}
+	rows = visits(200, 1, each(10))
+	for i := 0; i < len(rows); i += 50 {
+		rows[i]["income"] = 40_000 + i
+	}
+	if by, count := found(t, rows, "born income amount"); by != "born income" || count != 200 {
+		t.Errorf("with slips, got %d subjects by %q", count, by)
 	}
 }
 
@@ -133,6 +156,8 @@ func TestOneRowEachHasNoSubjects(t *testing.T) {
 		"doctor_id fee sex pressure",
 		"product_id price grams quantity total",
 		"x=title y=price z=grams amount",
+		"x=price y=grams quantity total",
+		"grade interest amount",
 		"first_name sex amount",
 		"date rate amount",
 		"height weight bmi area amount",
