@@ -9,6 +9,8 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/forest"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 const (
@@ -95,6 +97,8 @@ func (t *Table) codings(j int, rows []int32, y []float64, mean float64) [][]floa
 		return scores
 	}
 	switch {
+	case s.IsClock:
+		return append(calendarEffects(s, t.features[j], rows, y, mean), s.Score)
 	case s.Ordered() && s.First > 0:
 		return [][]float32{s.Score, only(0)}
 	case s.Ordered():
@@ -110,6 +114,28 @@ func (t *Table) codings(j int, rows []int32, y []float64, mean float64) [][]floa
 		if len(s.Count) <= mostClasses && count >= rowsPerTerm {
 			codings = append(codings, only(level))
 		}
+	}
+	return codings
+}
+
+// calendarEffects returns the effects of a clock's own times, if many rows share each, and otherwise
+// those of its months and its weekdays. What all subjects do at one time would be lost behind their pasts.
+func calendarEffects(s *Scale, c forest.Column, rows []int32, y []float64, mean float64) (codings [][]float32) {
+	const rowsATime = 30
+	if rowsATime*len(c.Levels) <= len(rows) {
+		return [][]float32{labelEffects(c, rows, y, mean)}
+	}
+	for _, part := range []rules.Part{rules.Month, rules.Weekday} {
+		if s.Kind != table.Date {
+			break
+		}
+		parts := make([]float64, len(c.Levels))
+		for level, v := range c.Levels {
+			parts[level] = part.Of(s.Column, v)
+		}
+		byLevel := forest.NewColumn(parts)
+		byRow := forest.Column{Levels: byLevel.Levels, Ranks: table.Gather(byLevel.Ranks, c.Ranks)}
+		codings = append(codings, table.Gather(labelEffects(byRow, rows, y, mean), byLevel.Ranks))
 	}
 	return codings
 }

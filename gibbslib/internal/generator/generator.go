@@ -44,7 +44,7 @@ type Job struct {
 
 // Revision goes up with any change to what a job gives, since the Work of
 // another revision would not fit.
-const Revision = 2
+const Revision = 3
 
 // Work is the part of fitting that takes long.
 type Work struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/gibbs/gibbs/gibbslib/internal/declared"
 	"github.com/gibbs/gibbs/gibbslib/internal/panel"
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
+	"github.com/gibbs/gibbs/gibbslib/internal/rules"
 	"github.com/gibbs/gibbs/gibbslib/internal/sweep"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -57,15 +58,49 @@ func FitPanel(ctx context.Context, job Job) (*Panel, error) {
 	if job.Done != nil {
 		return p, nil
 	}
-	return p, p.calibrate(ctx)
+	return p, p.fitUntilWhole(ctx)
 }
 
-// calibrate sets the guard of the rows to work, by a pilot of whole subjects.
-func (p *Panel) calibrate(ctx context.Context) error {
+// fitUntilWhole gives up rules if most subjects cannot keep them to the end. A loan cannot both follow
+// its interest and end at nothing, since its payment is only near the right one. The most doubtful go first.
+func (p *Panel) fitUntilWhole(ctx context.Context) error {
+	doubt := func(rule *rules.Rule) int {
+		inOneRow := !slices.ContainsFunc(rule.Columns(), func(j int) bool { return p.rows.scales[j].Role > table.Given })
+		switch isEquation := rule.Kind == rules.Equation; {
+		case rule.Kind == rules.Order || rule.Past && rule.When == nil || inOneRow && !isEquation:
+			return 0
+		case !isEquation || !rule.Mostly():
+			return 3
+		case !inOneRow || !rule.Always():
+			return 2
+		}
+		return 1
+	}
+	failed, err := p.pilot(ctx)
+	for most := 3; most > 0 && (errors.Is(err, errRigid) || err == nil && failed > 0.5); most-- {
+		var blamed []int
+		for k, rule := range p.rows.found {
+			if doubt(rule) == most && !slices.Contains(p.rows.givenUp, k) {
+				blamed = append(blamed, k)
+			}
+		}
+		if !p.rows.giveUp(blamed) {
+			continue
+		}
+		p.rows.guard.idle = true
+		if err = p.rows.fitUntilTrue(ctx, nil, nil); err == nil {
+			failed, err = p.pilot(ctx)
+		}
+	}
+	return err
+}
+
+// pilot draws whole subjects, and sets the guard of the rows to work. It returns the share that took several tries.
+func (p *Panel) pilot(ctx context.Context) (failed float64, err error) {
 	const pilotRows = 3000
 	s, err := p.subjectsFor(ctx, Request{Seed: ^p.heads.seed})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var lengths []int
 	longest, rows := max(slices.Min(s.deck.lengths), pilotRows), 0
@@ -74,11 +109,12 @@ func (p *Panel) calibrate(ctx context.Context) error {
 			lengths, rows = append(lengths, length), rows+length
 		}
 	}
-	values, _, err := s.drawWhole(ctx, &sweep.Chains{}, lengths, s.Seed)
 	g := p.rows.guard
+	g.idle = true
+	values, done, err := s.drawWhole(ctx, &sweep.Chains{}, lengths, s.Seed)
 	g.idle, g.crowded = false, true // a likely row is no one's, once its subject is new
 	g.calibrate(&sweep.Chains{Width: s.width(), Values: values, Streams: make([]random.Stream, len(values)/s.width())})
-	return err
+	return float64(len(slices.DeleteFunc(done, func(h stretch) bool { return h.tries == 0 }))) / float64(len(lengths)), err
 }
 
 func (p *Panel) bindsRows(r *declared.Rule) bool {
@@ -97,7 +133,7 @@ func part(progress func(done, total int), from, to int) func(done, total int) {
 func (p *Panel) Notes() []string {
 	var fixed []string
 	for j, c := range p.lawful.columns {
-		if p.recoding.IsFixed(j) && !slices.Contains(c.Subjects.By, c.Name) || p.recoding.IsFixed(j) && c.Kind != table.Identifier {
+		if isKey := slices.Equal(c.Subjects.By, []string{c.Name}); !isKey && p.recoding.Stillness[j] >= panel.Steady {
 			fixed = append(fixed, c.Name)
 		}
 	}

@@ -51,7 +51,7 @@ func (r *Recoding) newClock() clock {
 	}
 	deadline := c
 	deadline.Name = "the latest " + c.Name
-	k.deadline, k.pace = r.add(deadline, table.Deadline, r.Clock), figure("the pace of")
+	k.deadline, k.pace = r.add(deadline, table.Deadline, r.Clock), r.add(table.Column{Name: "the pace of " + c.Name, Kind: table.Number}, table.Pace, r.Clock)
 	if c.Kind == table.Date {
 		k.weekday, k.hour, k.offset = figure("the weekday of"), figure("the hour of"), float64(c.Look.Date.Offset)
 	}

@@ -13,21 +13,22 @@ import (
 // fields are the places of those cells, or None for the ones that the column has no use for.
 //
 // A subject's own level is not drawn beforehand. Each row is drawn given the level's posterior
-// mean so far, which comes to the same, and a history of any length takes the same room.
+// mean so far, which comes to the same.
 type memory struct {
 	column int
 	priors []prior // by topic, or just one
 
-	previous, former int // the latest value, and the one that it replaced
-	level, offLevel  int // the level so far, and how far the latest lies from it
-	step, unrest     int // the latest change, and the mean size of all: for labels, their share
-	filled, blank    int // the share of rows with a value, and whether the latest lacked one
+	previous        int // the latest value
+	usual, uses     int // the commonest, and how many rows hold it
+	level, offLevel int // the level so far, and how far the latest lies from it
+	step, unrest    int // the latest change, and the mean size of all: for labels, their share
+	filled, blank   int // the share of rows with a value, and whether the latest lacked one
 }
 
 // remember adds the columns of a memory of column j, which goes by a column of topics unless that is nil.
 func (r *Recoding) remember(j int, topics *table.Column) memory {
 	c := r.Rows[j]
-	m := memory{j, nil, None, None, None, None, None, None, None, None}
+	m := memory{j, nil, None, None, None, None, None, None, None, None, None}
 	figure := func(name string, role table.Role) int {
 		return r.add(table.Column{Name: name + " " + c.Name, Kind: table.Number}, role, j)
 	}
@@ -47,7 +48,10 @@ func (r *Recoding) remember(j int, topics *table.Column) memory {
 			m.level, m.offLevel = figure("the level of", table.Level), figure("the excess of", table.Hint)
 		}
 	default:
-		m.former, m.unrest = like("the former", table.Former), figure("the unrest of", table.Hint)
+		m.unrest = figure("the unrest of", table.Hint)
+	}
+	if !twoValued && (!c.Ordered() || r.comesBack(c.Values)) {
+		m.usual, m.uses = like("the usual", table.Usual), figure("the count of the usual", table.Hint)
 	}
 	if topics == nil {
 		m.priors = []prior{r.priorOf(c.Values, func(int32) bool { return m.level != None })}
@@ -91,8 +95,8 @@ func (r *Recoding) priorOf(values []float64, counts func(row int32) bool) prior 
 	return prior{}
 }
 
-// note takes in the row's own cell, which so many rows came before.
-func (m *memory) note(row []float64, position float64, p prior) {
+// note takes in the row's own cell, which so many rows came before. count adds one to a value's rows, and returns them.
+func (m *memory) note(row []float64, position float64, p prior, count func(j int, v float64) float64) {
 	set := func(j int, v float64) {
 		if j != None {
 			row[j] = v
@@ -116,6 +120,11 @@ func (m *memory) note(row []float64, position float64, p prior) {
 		return
 	}
 	row[m.previous] = v
+	if m.usual != None {
+		if n := count(m.column, v); !(n < row[m.uses]) {
+			row[m.usual], row[m.uses] = v, n
+		}
+	}
 	if math.IsNaN(previous) {
 		set(m.level, p.mean)
 	}
@@ -130,9 +139,26 @@ func (m *memory) note(row []float64, position float64, p prior) {
 		blend(m.unrest, math.Abs(row[m.step]), values-1)
 		return
 	}
-	if blend(m.unrest, indicator(v != previous), values-1); v != previous {
-		set(m.former, previous)
+	blend(m.unrest, indicator(v != previous), values-1)
+}
+
+// comesBack reports whether subjects often return to an exact value of their own, as to a home's coordinates.
+func (r *Recoding) comesBack(values []float64) bool {
+	const rowsAReturn, times, enough = 20, 3, 5000
+	rows, returns, byChance, others := 0, 0, 0, map[float64]bool{}
+	for _, own := range r.Histories {
+		seen := map[float64]bool{}
+		for n, i := range own {
+			if v := values[i]; n > 1 && v != values[own[n-1]] {
+				rows, returns, byChance = rows+1, returns+int(indicator(seen[v])), byChance+int(indicator(others[v]))
+			}
+			seen[values[i]] = true
+		}
+		if others = seen; rows > enough {
+			break
+		}
 	}
+	return rowsAReturn*returns > rows && returns > times*byChance+beyondChance
 }
 
 func indicator(so bool) float64 {

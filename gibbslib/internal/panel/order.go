@@ -59,6 +59,8 @@ func (s *Shape) putInOrder(columns []table.Column) {
 	clocks := s.clocksAmong(timings, columns)
 	if s.Clock = None; len(clocks) > 0 {
 		s.Clock, keys = clocks[0], slices.Concat(clocks, keys)
+	} else {
+		s.orderByLabel(columns)
 	}
 	times := make([]float64, len(columns[0].Values))
 	for _, j := range slices.Backward(keys) {
@@ -78,6 +80,32 @@ func (s *Shape) putInOrder(columns []table.Column) {
 		return s.Clock != None && s.ends(columns[t.column].Values, columns[s.Clock].Values)
 	}); k >= 0 {
 		s.Clock = timings[k].column
+	}
+}
+
+// orderByLabel sorts the rows of a shuffled table by a label that each subject has just once, as a household
+// has one head. The label that most subjects hold comes first, so visits by name fall into their order too.
+func (s *Shape) orderByLabel(columns []table.Column) {
+	scattered := func(rows []int32) bool { return int(rows[len(rows)-1]-rows[0]) >= len(rows) }
+	for j := 0; j < len(columns) && slices.ContainsFunc(s.Histories, scattered); j++ {
+		c := &columns[j]
+		if c.Kind != table.Category || s.Stillness[j] != Changing || slices.ContainsFunc(c.Values, math.IsNaN) {
+			continue
+		}
+		people, rows, places := c.LabelPeople(), c.LabelCounts(), make([]float64, len(c.Labels))
+		for i, v := range c.Values {
+			places[int(v)] += float64(i) / float64(rows[int(v)])
+		}
+		if most := slices.Index(people, slices.Max(people)); rows[most] != int(people[most]) || 20*(len(s.Histories)-rows[most]) > len(s.Histories) {
+			continue
+		}
+		for _, own := range s.Histories {
+			slices.SortStableFunc(own, func(a, b int32) int {
+				x, y := int(c.Values[a]), int(c.Values[b])
+				return cmp.Or(cmp.Compare(people[y], people[x]), cmp.Compare(places[x], places[y]), x-y)
+			})
+		}
+		return
 	}
 }
 

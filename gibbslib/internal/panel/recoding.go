@@ -78,7 +78,7 @@ func (r *Recoding) add(c table.Column, role table.Role, of int) int {
 
 // runsOf recodes a nested identifier as whether each row goes on with the one before.
 func (r *Recoding) runsOf(c *table.Column) table.Column {
-	runs := table.Column{Name: c.Name, Kind: table.Category, Labels: []string{"new", "as before"}, Values: presenceOf(c.Values)}
+	runs := table.Column{Name: "the change of " + c.Name, Kind: table.Category, Labels: []string{"yes", "no"}, Values: presenceOf(c.Values)}
 	for _, rows := range r.Histories {
 		for n, i := range rows[1:] {
 			runs.Values[i] += indicator(c.Values[i] == c.Values[rows[n]])

@@ -73,12 +73,16 @@ func (r *Recoding) bearsOut(s Summary) bool {
 		if s.way.name == "mean" && r.own[s.Column].Decimals > 0 {
 			slack += math.Pow10(-r.own[s.Column].Decimals)
 		}
+		apart := 0 // a column that nearly always equals the other is no summary of it
+		for _, v := range values {
+			apart += int(indicator(v != stated[subject]))
+		}
 		switch off := math.Abs(s.from(values, r.own) - stated[subject]); {
 		case off > slack:
 			if slips++; slips == population.Crowd {
 				return false
 			}
-		case off <= slack && len(rows) > 1 && stated[subject] != stated[(subject+len(stated)/2)%len(stated)]:
+		case off <= slack && 4*apart >= len(rows) && stated[subject] != stated[(subject+len(stated)/2)%len(stated)]:
 			telling++
 		}
 	}

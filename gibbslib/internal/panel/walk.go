@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rowhash"
 )
 
@@ -11,9 +12,9 @@ import (
 // The same walk makes the table to learn from and the output.
 type Walk struct {
 	*Recoding
-	row      []float64
-	byTopic  map[int]*shelf  // by label
-	previous map[uint64]bool // what the unique columns have held
+	row     []float64
+	byTopic map[int]*shelf     // by label
+	held    map[uint64]float64 // how many rows have had each value that is remembered, by a hash
 }
 
 // A shelf holds the memories of a topic while rows are on others.
@@ -33,9 +34,6 @@ func (r *Recoding) Begin(row []float64, length int) Walk {
 	if r.topic.column != None {
 		w.byTopic = map[int]*shelf{}
 	}
-	if len(r.unique) > 0 {
-		w.previous = map[uint64]bool{}
-	}
 	return w
 }
 
@@ -44,7 +42,7 @@ func (w *Walk) Refuses() bool {
 	if w.topic.column != None && w.row[w.left] > 0 && math.IsNaN(w.row[w.topic.next]) {
 		return true
 	}
-	return slices.ContainsFunc(w.unique, func(set []int) bool { return w.previous[w.hash(set)] })
+	return slices.ContainsFunc(w.unique, func(set []int) bool { return w.held[w.hash(set)] > 0 })
 }
 
 func (w *Walk) hash(set []int) (hash uint64) {
@@ -54,17 +52,30 @@ func (w *Walk) hash(set []int) (hash uint64) {
 	return hash
 }
 
+func (w *Walk) hold(hash uint64) float64 {
+	if w.held == nil {
+		w.held = map[uint64]float64{}
+	}
+	w.held[hash]++
+	return w.held[hash]
+}
+
+// counter counts a column's values on a topic.
+func (w *Walk) counter(topic int) func(j int, v float64) float64 {
+	return func(j int, v float64) float64 { return w.hold(rowhash.Add(random.Hash(uint64(topic), uint64(j)), v)) }
+}
+
 // Advance turns a finished row's context into that of the subject's next row.
 func (w *Walk) Advance() {
 	row, time := w.row, math.NaN()
 	for _, set := range w.unique {
 		if !slices.ContainsFunc(set, func(j int) bool { return math.IsNaN(row[j]) }) {
-			w.previous[w.hash(set)] = true
+			w.hold(w.hash(set))
 		}
 	}
 	for k := range w.memories {
 		m := &w.memories[k]
-		if m.note(row, row[w.position], m.priors[0]); m.column == w.clock.column {
+		if m.note(row, row[w.position], m.priors[0], w.counter(None)); m.column == w.clock.column {
 			time = row[m.previous]
 		}
 	}
@@ -83,7 +94,7 @@ func (w *Walk) changeTopic() {
 	s := w.shelfOf(label)
 	for k := range w.topicMemories {
 		m := &w.topicMemories[k]
-		m.note(row, s.rows, m.priors[label])
+		m.note(row, s.rows, m.priors[label], w.counter(label))
 	}
 	s.rows++
 	copy(s.cells, row[from:to])

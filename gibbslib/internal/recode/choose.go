@@ -7,6 +7,7 @@ import (
 
 	"github.com/gibbs/gibbs/gibbslib/internal/random"
 	"github.com/gibbs/gibbs/gibbslib/internal/rules"
+	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
 // costRows is how many rows a cost is estimated on.
@@ -15,9 +16,10 @@ const costRows = 500
 // A choice is the formulas of a recoding, while they are being chosen.
 type choice struct {
 	*Structure
-	formulas []formula    // by column, like the next three
+	formulas []formula    // by column, like the next four
 	cases    [][]solution // the equations that give it in some rows
 	results  []bool       // it is the result of an equation as that was found, and so not free for another
+	firm     []bool       // and that equation is not a loose one, which gives way to an exact
 	costs    []float64    // of numbers or dates as they stand, or NaN until that is needed
 	first    []int        // columns that get no formula, but of their context
 	sample   []int32
@@ -28,11 +30,12 @@ type choice struct {
 
 func (s *Structure) newChoice(first []int, all []*rules.Rule) *choice {
 	n := len(s.Columns)
-	c := &choice{Structure: s, first: first, formulas: make([]formula, n), cases: make([][]solution, n), results: make([]bool, n)}
+	c := &choice{Structure: s, first: first, formulas: make([]formula, n), cases: make([][]solution, n), results: make([]bool, n), firm: make([]bool, n)}
 	c.sample, c.costs = random.Thin(random.Sequence(len(s.Columns[0].Values)), costRows), slices.Repeat([]float64{math.NaN()}, n)
 	for _, rule := range all {
 		if rule.Kind == rules.Equation && rule.Always() && !rule.Past {
 			c.results[rule.Target] = true
+			c.firm[rule.Target] = c.firm[rule.Target] || rule.Rounding != rules.Loose
 		}
 	}
 	return c
@@ -99,9 +102,9 @@ func (c *choice) solve(rule *rules.Rule) bool {
 	const asFound, perHit, overriding = 0.1, 5, 100 // bonuses, in nats
 	worth := func(j int) float64 {
 		switch {
-		case j == rule.Target && isOneWay(rule):
+		case j == rule.Target && isOneWay(rule), c.formulas[j] != nil && c.opens(j, solution{rule, j}):
 			return overriding
-		case j != rule.Target && c.results[j]:
+		case j != rule.Target && c.results[j] && (c.firm[j] || rule.Rounding != rules.Exact):
 			return -overriding
 		case rule.Rounding == rules.Loose:
 			// A column that it gives only roughly would lose its closer ties to other columns.
@@ -195,11 +198,17 @@ func (c *choice) assign(j int, f formula) bool {
 	return true
 }
 
+// opens reports whether f gives column j in first rows, where the formula that it has lacks a past.
+func (c *choice) opens(j int, f formula) bool {
+	s, ok := f.(solution)
+	return ok && s.Opening && slices.ContainsFunc(c.formulas[j].sources(), func(source int) bool { return c.Columns[source].Role == table.Previous })
+}
+
 // isFree reports whether column j has no formula, and f does not rest on it.
 func (c *choice) isFree(j int, f formula) bool {
 	rests := slices.Clone(f.sources())
 	drawn := slices.ContainsFunc(rests, func(source int) bool { return !c.Columns[source].Supplied() })
-	if c.formulas[j] != nil || c.Columns[j].Supplied() || drawn && slices.Contains(c.first, j) {
+	if c.formulas[j] != nil && !c.opens(j, f) || c.Columns[j].Supplied() || drawn && slices.Contains(c.first, j) {
 		return false
 	}
 	for k := 0; k < len(rests); k++ {

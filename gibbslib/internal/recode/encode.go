@@ -52,7 +52,7 @@ func (s *Structure) Recode(first []int, pinned ...int) *Recoding {
 	}
 	for j := range s.Columns {
 		if previous, steps := e.formulas[j].(offset); steps && s.Columns[j].IsClock {
-			e.splitClock(j, previous[0])
+			e.stepOn(j, previous[0])
 		} else if !e.placed[j] && e.formulas[j] == nil && e.cases[j] == nil && !slices.Contains(pinned, j) {
 			e.splitDate(j)
 		}
@@ -108,22 +108,6 @@ func (e *encoder) hide(of int, values []float64) int {
 func (e *encoder) splitDate(j int) {
 	if parts := e.hideParts(j, e.structure.cyclesOf(j)); parts != nil {
 		e.formulas[j] = parts
-	}
-}
-
-// splitClock is splitDate for a date that steps on from an earlier one. Its remainder is then the
-// whole days or weeks that have passed. A cycle that most steps stay within is left to those.
-func (e *encoder) splitClock(j, previous int) {
-	var steps []float64
-	for i, v := range e.Columns[j].Values {
-		if step := v - e.Columns[previous].Values[i]; step > 0 {
-			steps = append(steps, step)
-		}
-	}
-	slices.Sort(steps)
-	cycles := slices.DeleteFunc(e.structure.cyclesOf(j), func(y cycle) bool { return len(steps) == 0 || 2*steps[len(steps)/2] < y.period })
-	if len(cycles) > 0 {
-		e.formulas[j] = since{e.hideParts(j, cycles), previous, cycles[len(cycles)-1], &e.structure.Columns[j], e.structure.levels(j)[0]}
 	}
 }
 
@@ -270,6 +254,9 @@ func (e *encoder) addRemainder(s *Step, d Draw) {
 	})
 	if varies {
 		s.remainder, s.endings = e.hide(s.Column, remainders), e.structure.correctionOf(s, remainders, d.Rows)
+		if o, ok := s.formula.(*onward); ok && o.pace != none {
+			e.Columns[s.remainder].Kind, s.endings = table.Number, nil
+		}
 		d.Column = s.remainder
 		s.hidden, s.Draws = append(s.hidden, s.remainder), append(s.Draws, d)
 	}

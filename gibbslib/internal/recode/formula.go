@@ -75,28 +75,6 @@ func (o offset) at(row []float64) (sum float64) {
 	return sum
 }
 
-// A since is a date's calendar parts, counted from the start of the day or week that the previous date lies in.
-type since struct {
-	parts    offset
-	previous int
-	cycle    cycle
-	column   *table.Column
-	earliest float64 // stands in where there is no previous date
-}
-
-func (s since) sources() []int { return append(slices.Clip(s.parts), s.previous) }
-func (s since) exact() bool    { return false }
-
-func (s since) remainder(row []float64, v float64) float64 { return table.Distance(v, s.at(row)) }
-
-func (s since) at(row []float64) float64 {
-	from := row[s.previous]
-	if math.IsNaN(from) {
-		from = s.earliest
-	}
-	return from - s.cycle.phase(s.column, from) + s.parts.at(row)
-}
-
 // A lookup gives the target that goes with a key.
 type lookup struct {
 	*rules.Rule

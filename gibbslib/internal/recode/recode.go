@@ -92,7 +92,11 @@ func (s *Step) Decode(row []float64, r *random.Stream) {
 		row[j] = v
 		return
 	case applies && s.remainder != none:
-		row[j] = s.endings.Apply(s.Columns[j].Round(base+row[s.remainder]), r)
+		remainder := row[s.remainder]
+		if o, ok := s.formula.(*onward); ok {
+			remainder = o.step(row, remainder, r)
+		}
+		row[j] = s.endings.Apply(s.Columns[j].Round(base+remainder), r)
 		// The remainder of a larger result may be more than this one's rounding.
 		if e, ok := s.formula.(solution); ok && !e.Balances(row) {
 			row[j] = base

@@ -114,7 +114,7 @@ func (s *Structure) WithSpikes(spikes map[int][]float64) *Structure {
 	return &with
 }
 
-// Without returns the structure less some of its rules, which may not be lookups.
+// Without returns the structure less some of its rules.
 func (s *Structure) Without(dropped func(*rules.Rule) bool) *Structure {
 	less := *s
 	less.Rules, less.repeats = slices.DeleteFunc(slices.Clone(s.Rules), dropped), slices.DeleteFunc(slices.Clone(s.repeats), dropped)
@@ -123,6 +123,10 @@ func (s *Structure) Without(dropped func(*rules.Rule) bool) *Structure {
 		for j, some := range *byColumn {
 			(*byColumn)[j] = slices.DeleteFunc(slices.Clone(some), dropped)
 		}
+	}
+	less.lookups = slices.Clone(s.lookups)
+	for j, some := range s.lookups {
+		less.lookups[j] = slices.DeleteFunc(slices.Clone(some), func(l *lookup) bool { return dropped(l.Rule) })
 	}
 	return &less
 }

@@ -49,14 +49,30 @@ func (f *finder) eliminate(ctx context.Context, blankIsZero bool) (drafts []draf
 		}
 		rows = filled
 	}
+	// A context goes first, so that what holds within it is not mixed into the sums of drawn columns.
+	drawn := slices.DeleteFunc(slices.Clone(numbers), func(j int) bool { return f.columns[j].Supplied() })
+	numbers = append(slices.DeleteFunc(numbers, func(j int) bool { return !f.columns[j].Supplied() }), drawn...)
+	// A column that is near a sum of others stays out of the basis, and could hide an exact sum that it is part of.
+	columns := func(j int) []float64 { return cells(j, rows) }
+	drafts, rounded, err := f.draftSums(ctx, numbers, rows, blankIsZero, columns, spread)
+	if rounded && err == nil {
+		var exact []draft
+		exact, _, err = f.draftSums(ctx, numbers, rows, blankIsZero, columns, make([]float64, len(spread)))
+		drafts = append(drafts, exact...)
+	}
+	return drafts, err
+}
+
+// draftSums takes a column for a rounded sum if its residue is small beside the root of its spread, and reports whether it took any.
+func (f *finder) draftSums(ctx context.Context, numbers, rows []int, blankIsZero bool, cells func(j int) []float64, spread []float64) (drafts []draft, rounded bool, err error) {
 	var b basis
 	b.add(slices.Repeat([]float64{1}, len(rows)))
 	terms := []Term{{}}
 	for _, j := range numbers {
 		if err := ctx.Err(); err != nil || len(terms)+2 >= len(rows) {
-			return drafts, err
+			return drafts, rounded, err
 		}
-		residue := cells(j, rows)
+		residue := cells(j)
 		size, weights := length(residue), b.reduce(residue)
 		d := draft{rows: rows, noise: max(length(residue)/math.Sqrt(float64(len(rows)-len(terms))), 1e-14*size)}
 		if exact := length(residue) <= 1e-11*size; exact || d.noise < tight*math.Sqrt(spread[j]) {
@@ -66,12 +82,14 @@ func (f *finder) eliminate(ctx context.Context, blankIsZero bool) (drafts []draf
 					needed = append(needed, Term{weights[k], t.Factors})
 				}
 			}
+			if exact {
+				refit(needed[1:], cells(j), cells)
+			}
 			if d.Rule = f.newDraft(j, needed); len(d.Sources) == 0 {
 				continue
 			}
 			if d.blankIsZero = blankIsZero; f.couldBeRounding(d) {
-				// A step of one or two looks like rounding, and other columns may take just the same steps.
-				drafts, exact = append(drafts, d), exact || !f.isPrevious(j)
+				drafts, rounded, exact = append(drafts, d), rounded || !exact, true
 			}
 			if exact {
 				continue
@@ -80,5 +98,19 @@ func (f *finder) eliminate(ctx context.Context, blankIsZero bool) (drafts []draf
 		b.extend(residue, weights)
 		terms = append(terms, plain(0, j))
 	}
-	return drafts, nil
+	return drafts, rounded, nil
+}
+
+// refit weighs a constant and some columns by themselves. Near twins in the basis blur the weights that it gives.
+func refit(terms []Term, y []float64, cells func(j int) []float64) {
+	ones := slices.Repeat([]float64{1}, len(y))
+	xs := [][]float64{ones}
+	for _, t := range terms[1:] {
+		xs = append(xs, cells(t.Factors[0].Column))
+	}
+	if at, ok := regress(y, xs, ones); ok {
+		for k, weight := range at.weights {
+			terms[k].Weight = weight
+		}
+	}
 }

@@ -43,8 +43,8 @@ type finder struct {
 // Find returns the table's rules. ranked holds the same columns, ranked.
 func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) ([]*Rule, error) {
 	f := newFinder(columns, ranked)
-	equations, err := f.equations(ctx)
-	equations = slices.DeleteFunc(equations, f.isIdle)
+	equations, err := f.allEquations(ctx)
+	openings, openingErr := f.openings(ctx, equations)
 	pairs := make([][]*Rule, len(f.varied))
 	pairErr := parallel.Each(ctx, len(pairs), func(n int) error {
 		pairs[n] = f.rulesFrom(f.varied[n])
@@ -52,11 +52,11 @@ func Find(ctx context.Context, columns []table.Column, ranked []forest.Column) (
 	})
 	found := slices.Concat(pairs...)
 	equations = slices.DeleteFunc(equations, func(r *Rule) bool { return f.lookedUp(r, found) })
-	found = slices.Concat(equations, found, slices.DeleteFunc(f.sharedGaps(), f.isIdle))
+	found = slices.Concat(equations, openings, found, slices.DeleteFunc(f.sharedGaps(), f.isIdle))
 	twoKeys, keyErr := f.lookupsByTwo(ctx, found)
 	found = append(found, twoKeys...)
 	apart, apartErr := f.allApart(ctx, found)
-	return f.withPast(append(found, apart...)), cmp.Or(err, pairErr, keyErr, apartErr)
+	return f.withPast(append(found, apart...)), cmp.Or(err, openingErr, pairErr, keyErr, apartErr)
 }
 
 func newFinder(columns []table.Column, ranked []forest.Column) *finder {

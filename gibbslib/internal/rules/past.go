@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -39,6 +40,29 @@ func (f *finder) isIdle(r *Rule) bool {
 	return r.Kind == Equation && (loose || tangled || !f.bindsChanges(r))
 }
 
+// allEquations searches within a row first. With the rows before, a sum of one row's cells can be
+// written in many longer ways, which would hide it.
+func (f *finder) allEquations(ctx context.Context) ([]*Rule, error) {
+	oneRow := *f
+	oneRow.numbers = slices.DeleteFunc(slices.Clone(f.numbers), f.isPrevious)
+	found, err := oneRow.equations(ctx)
+	if found = slices.DeleteFunc(found, f.isIdle); err != nil || len(oneRow.numbers) == len(f.numbers) {
+		return found, err
+	}
+	tied := func(j int) bool {
+		return slices.ContainsFunc(found, func(r *Rule) bool { return r.Always() && slices.Contains(r.Columns(), j) })
+	}
+	across, err := f.equations(ctx)
+	across = slices.DeleteFunc(across, func(r *Rule) bool {
+		drawn := slices.DeleteFunc(r.Columns(), func(j int) bool { return f.columns[j].Supplied() })
+		rewritten := len(drawn) > 1 && len(slices.DeleteFunc(drawn, tied)) == 0
+		return rewritten || !slices.ContainsFunc(r.Columns(), f.isPrevious) || f.isIdle(r)
+	})
+	found = append(found, across...)
+	slices.SortStableFunc(found, func(a, b *Rule) int { return int(math.Ceil(a.Broken) - math.Ceil(b.Broken)) })
+	return found, err
+}
+
 // bindsChanges reports whether an equation holds where its columns have moved. Cells that
 // merely stay as they were meet many equations.
 func (f *finder) bindsChanges(r *Rule) bool {
@@ -55,7 +79,7 @@ func (f *finder) bindsChanges(r *Rule) bool {
 func (f *finder) withPast(found []*Rule) []*Rule {
 	for p, c := range f.columns {
 		switch c.Role {
-		case table.Previous, table.Former:
+		case table.Previous, table.Usual:
 			if r := f.repeat(p, c.Of); r != nil {
 				// A lookup would know only the values that it has seen.
 				found = append(slices.DeleteFunc(found, func(l *Rule) bool { return l.Kind == Lookup && within(l, r) }), r)
@@ -67,6 +91,38 @@ func (f *finder) withPast(found []*Rule) []*Rule {
 		}
 	}
 	return found
+}
+
+// openings returns the equations that bind only subjects' first rows, as an opening balance does. They matter
+// where an equation gives a column from its past, which a first row lacks.
+func (f *finder) openings(ctx context.Context, found []*Rule) (openings []*Rule, err error) {
+	position := slices.IndexFunc(f.columns, func(c table.Column) bool { return c.Role == table.Position })
+	steps := func(r *Rule) bool { return r.Always() && slices.ContainsFunc(r.Columns(), f.isPrevious) }
+	if position < 0 || !slices.ContainsFunc(found, steps) {
+		return nil, nil
+	}
+	first := *f
+	later := func(i int) bool { return f.columns[position].Values[i] > 0 }
+	first.rows = slices.DeleteFunc(slices.Clone(f.rows), later)
+	first.pool = first.rows[:min(len(first.rows), len(f.pool))]
+	first.numbers = slices.DeleteFunc(slices.Clone(f.numbers), func(j int) bool { return f.columns[j].Role > table.Given })
+	drafts, err := first.eliminate(ctx, false)
+	if err == nil {
+		openings, err = first.confirmAll(ctx, nil, drafts)
+	}
+	openings = slices.DeleteFunc(openings, func(r *Rule) bool {
+		opens := slices.ContainsFunc(found, func(other *Rule) bool {
+			return slices.ContainsFunc(other.Columns(), func(p int) bool {
+				return other.Always() && f.isPrevious(p) && slices.Contains(r.Columns(), f.columns[p].Of)
+			})
+		})
+		return !opens || !r.Always() || slices.ContainsFunc(found, func(other *Rule) bool { return other.Always() && within(other, r) })
+	})
+	for _, r := range openings {
+		r.Opening, r.When = true, []Condition{{Classes: f.classes[position], cut: 1, below: true}}
+		r.Broken = 1 - float64(len(first.rows))/float64(len(f.rows))
+	}
+	return openings, err
 }
 
 // onward returns the order of a clock, which the rows were sorted by.
@@ -121,6 +177,7 @@ func (f *finder) onceEach(levels []int32) []int {
 func (r *Rule) isBookkeeping(columns []table.Column) bool {
 	own := slices.IndexFunc(columns, func(c table.Column) bool { return c.Role > table.Given && c.Role <= table.Position })
 	inContext := func(j int) bool { return own >= 0 && j >= own }
-	stated := r.Kind == Equation || r.Kind == Order && (!r.Past || !columns[r.Target].IsClock)
+	counts := slices.ContainsFunc(r.Columns(), func(j int) bool { return columns[j].Role == table.Count || columns[j].Role == table.Position })
+	stated := !counts && r.Kind == Equation || !counts && r.Kind == Order && (!r.Past || !columns[r.Target].IsClock)
 	return slices.ContainsFunc(r.Columns(), inContext) && (!stated || !r.Always())
 }

@@ -32,6 +32,8 @@ type Rule struct {
 
 	// Past is set if the rule ties a column to its own earlier value alone. An Equation then says that it stays the same.
 	Past bool
+	// Opening is set for an Equation that binds just subjects' first rows.
+	Opening bool
 
 	Least, Most float64 // of an Order
 	Telling     bool    // rows lie close to it all along, so it is no accident of two scales

@@ -19,9 +19,10 @@ const (
 	Count         // how many rows the subject has, or has after this one
 	Position      // how many of the subject's rows come before
 	Previous      // the latest value that those hold
-	Former        // the one that it replaced
+	Usual         // the one that they hold most
 	Deadline      // the latest time that leaves room for the rows to come
 	Level         // the subject's own, which any column's forest may use
+	Pace          // the time that is left, shared out among the rows that are
 	Hint          // what only that column's forest may use
 )
 
