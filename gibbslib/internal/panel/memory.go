@@ -121,7 +121,7 @@ func (m *memory) note(row []float64, position float64, p prior, count func(j int
 	}
 	row[m.previous] = v
 	if m.usual != None {
-		if n := count(m.column, v); !(n < row[m.uses]) {
+		if n := count(m.column, v); !(n <= row[m.uses]) {
 			row[m.usual], row[m.uses] = v, n
 		}
 	}

@@ -1,0 +1,200 @@
+package gibbslib_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gibbs/gibbs/gibbslib"
+)
+
+func TestALoanOpensAtItsPrincipalAndIsPaidOff(t *testing.T) {
+	text := panelOf("principal,term,payment,balance,late", 300, func(r *rand.Rand, _ int) (lines []string) {
+		principal, term := 120*(10+r.IntN(290)), 6<<r.IntN(3)
+		for k := 1; k <= term; k++ {
+			lines = append(lines, fmt.Sprintf("%d,%d,%d,%d,%d", principal, term, principal/term, principal-k*principal/term, r.IntN(3)))
+		}
+		return lines
+	})
+	for _, rows := range newHistories(t, modelOf(t, text), 4000) {
+		for k, row := range rows {
+			if float64(len(rows)) != numberOf(row[2]) || numberOf(row[4]) != numberOf(row[3])*float64(len(rows)-k-1) {
+				t.Fatalf("the loan %v is not paid off evenly", rows)
+			}
+		}
+	}
+}
+
+// No rule gives the payment that ends a loan with interest at nothing.
+func TestRulesThatNoWholeSubjectKeepsAreGivenUp(t *testing.T) {
+	text := panelOf("payment,interest,balance", 200, func(r *rand.Rand, _ int) (lines []string) {
+		balance, rate := float64(1000+r.IntN(29000)), 0.002+r.Float64()/100
+		payment := math.Round(100*balance*rate/(1-math.Pow(1+rate, -12))) / 100
+		for k := range 12 {
+			interest := math.Round(100*balance*rate) / 100
+			if k == 11 {
+				interest = payment - balance
+			}
+			balance += interest - payment
+			lines = append(lines, fmt.Sprintf("%.2f,%.2f,%.2f", payment, interest, math.Abs(balance)))
+		}
+		return lines
+	})
+	for _, rows := range newHistories(t, modelOf(t, text), 2400) {
+		if len(rows) != 12 {
+			t.Fatalf("a loan has %d payments", len(rows))
+		}
+	}
+}
+
+func TestAllSubjectsGoThroughTheSeasons(t *testing.T) {
+	text := panelOf("month,kwh", 150, func(r *rand.Rand, _ int) (lines []string) {
+		level := math.Exp(5.5 + 0.4*r.NormFloat64())
+		for k := range 36 {
+			kwh := level * (1 + math.Cos(float64(k)*math.Pi/6)/2) * math.Exp(0.05*r.NormFloat64())
+			lines = append(lines, fmt.Sprintf("%d-%02d-01,%.0f", 2020+k/12, 1+k%12, kwh))
+		}
+		return lines
+	})
+	made := slices.Concat(newHistories(t, modelOf(t, text), 10800)...)
+	meanIn := func(month string) float64 {
+		return stat.Mean(numbersIn(slices.DeleteFunc(slices.Clone(made), func(row []string) bool { return row[1] != month }), 2), nil)
+	}
+	wantNear(t, "January over July, in the third year", meanIn("2022-01-01")/meanIn("2022-07-01"), 3, 0.15)
+}
+
+func TestSittingsKeepTheirHours(t *testing.T) {
+	text := panelOf("at,page", 300, func(r *rand.Rand, _ int) (lines []string) {
+		for day, sittings := 0, 1+r.IntN(6); sittings > 0; sittings-- {
+			day += 1 + r.IntN(20)
+			at := time.Date(2021, 1, day, 19, 0, int(7000*r.NormFloat64()), 0, time.UTC)
+			for range 1 + r.IntN(8) {
+				at = at.Add(time.Duration(3+r.IntN(120)) * time.Second)
+				lines = append(lines, fmt.Sprintf("%s,page %c", at.Format(time.DateTime), 'a'+r.IntN(4)))
+			}
+		}
+		return lines
+	})
+	inEvening := func(row []string) bool { return row[1][11:] >= "16" && row[1][11:] < "22" }
+	wantNear(t, "the evening's share", shareOf(slices.Concat(newHistories(t, modelOf(t, text), 9000)...), inEvening), shareOf(cellsOf(text), inEvening), 0.07)
+}
+
+func TestBusySubjectsFillTheYearEvenly(t *testing.T) {
+	text := panelOf("day,amount", 400, func(r *rand.Rand, subject int) (lines []string) {
+		for range 2 + 1200/(2+subject) {
+			lines = append(lines, fmt.Sprintf("%s,%d", dayAfter(r.IntN(360)), 1+r.IntN(90)))
+		}
+		return lines
+	})
+	atTheEnd := func(row []string) bool { return row[1] >= dayAfter(355) }
+	if share := shareOf(slices.Concat(newHistories(t, modelOf(t, text), 30000)...), atTheEnd); share > 2*5.0/360 {
+		t.Errorf("the last five days have %.3f of the rows", share)
+	}
+}
+
+func TestSubjectsComeBackToAValueOfTheirOwn(t *testing.T) {
+	text := panelOf("day,latitude", 150, func(r *rand.Rand, _ int) (lines []string) {
+		home := 52 + r.Float64()
+		for day := range 30 {
+			lines = append(lines, fmt.Sprintf("%d,%.5f", day, []float64{home, 52 + r.Float64()}[r.IntN(2)]))
+		}
+		return lines
+	})
+	var atHome []float64
+	for _, rows := range newHistories(t, modelOf(t, text), 6000) {
+		_, count := stat.Mode(numbersIn(rows, 2), nil)
+		atHome = append(atHome, count/30)
+	}
+	wantNear(t, "the share of trips from home", stat.Mean(atHome, nil), 0.5, 0.35)
+}
+
+func TestAShuffledHouseholdKeepsItsOneHead(t *testing.T) {
+	text := panelOf("role,hours", 400, func(r *rand.Rand, _ int) (lines []string) {
+		for _, role := range slices.Concat([]string{"head", "spouse"}[:1+r.IntN(2)], slices.Repeat([]string{"child"}, r.IntN(4))) {
+			lines = append(lines, fmt.Sprintf("%s,%d", role, r.IntN(60)))
+		}
+		return lines
+	})
+	for _, rows := range newHistories(t, modelOf(t, inAnyOrder(text)), 3000) {
+		if heads := shareOf(rows, func(row []string) bool { return row[1] == "head" }) * float64(len(rows)); math.Round(heads) != 1 {
+			t.Fatalf("the household is %v", rows)
+		}
+	}
+}
+
+func TestExactSumsHoldBesideRoundedOnes(t *testing.T) {
+	text := panelOf("annual,base,bonus,gross,tax,net", 250, func(r *rand.Rand, _ int) (lines []string) {
+		annual := 100 * (200 + r.IntN(800))
+		for month := range 12 {
+			base, bonus := int(math.Round(float64(annual)*100/12)), month/11*r.IntN(300000)
+			tax := int(math.Round(float64(base+bonus) / 5))
+			line := fmt.Sprint(annual)
+			for _, cents := range []int{base, bonus, base + bonus, tax, base + bonus - tax} {
+				line += fmt.Sprintf(",%d.%02d", cents/100, cents%100)
+			}
+			lines = append(lines, line)
+		}
+		return lines
+	})
+	for _, row := range slices.Concat(newHistories(t, modelOf(t, text), 3000)...) {
+		if gross := numberOf(row[4]); math.Abs(numberOf(row[2])+numberOf(row[3])-gross)+math.Abs(numberOf(row[5])+numberOf(row[6])-gross) > 1e-6 {
+			t.Fatalf("the pay slip %v does not add up", row)
+		}
+	}
+}
+
+func TestOnePersonsTimesAndGappyAddressStayTheirOwn(t *testing.T) {
+	text := panelOf("email,age", 300, func(r *rand.Rand, subject int) (lines []string) {
+		age, rows := 30+20*r.Float64(), 1+r.IntN(8)
+		if subject == 0 {
+			age, rows = 95, 8
+		}
+		for range rows {
+			age += 0.1 + r.Float64()
+			lines = append(lines, withGaps(r, 0.1, fmt.Sprintf("p%d@private.example", subject))+fmt.Sprintf(",%.2f", age))
+		}
+		return lines
+	})
+	for _, rows := range newHistories(t, modelOf(t, text), 20000) {
+		var addresses []string
+		for _, row := range rows {
+			if addresses = append(addresses, strings.Fields(row[1])...); numberOf(row[2]) > 75 {
+				t.Fatalf("%v has the oldest person's age", row)
+			}
+		}
+		if len(slices.Compact(addresses)) > 1 {
+			t.Fatalf("one person has the addresses %v", addresses)
+		}
+	}
+}
+
+func TestEvaluateSeesRealPeopleThroughGapsAndSlips(t *testing.T) {
+	r := rand.New(rand.NewPCG(panelSeed, 1))
+	all := histories(t, panelOf(followUpHeader, 600, followUp))
+	fileOfPeople := func(people [][][]string, change func(row []string)) string {
+		rows := slices.Concat(people...)
+		for i := range rows {
+			rows[i] = slices.Clone(rows[i])
+			change(rows[i])
+		}
+		return fileOf("patient_id,"+followUpHeader, rows)
+	}
+	spoil := func(row []string) {
+		for _, j := range []int{1, 3, 4} {
+			row[j] = []string{row[j], "", all[r.IntN(600)][0][j]}[max(r.IntN(100)-97, 0)]
+		}
+	}
+	train, format := frameOf(fileOfPeople(all[:300], spoil))
+	holdout, _ := frameOf(fileOfPeople(all[300:], spoil))
+	copied, _ := frameOf(fileOfPeople(all[:300], func(row []string) {
+		row[0], row[5], row[6] = "9"+row[0], dayAfter(r.IntN(600)), fmt.Sprint(100+r.IntN(60))
+	}))
+	e := ok(gibbslib.Evaluate(t.Context(), train, holdout, copied, gibbslib.EvaluateOptions{Format: format}))
+	wantFinding(t, "real people", e, gibbslib.Fail, "have a training subject's values")
+}
