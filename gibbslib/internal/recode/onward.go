@@ -18,7 +18,7 @@ const shortStep = 3 * hour
 // A date whose hours or weekdays matter gets those as hidden parts, and its remainder is the whole days
 // or weeks that have passed. The parts are missing for a short step, which is its own remainder.
 //
-// Where a subject's rows fill a period, however many they are, a step is counted in
+// Otherwise, where a subject's rows fill a period, however many they are, a step is counted in
 // paces: the time that is left, shared out among the rows that are.
 type onward struct {
 	column   *table.Column
@@ -49,20 +49,12 @@ func (o *onward) at(row []float64) float64 {
 	return from - o.cycle.phase(o.column, from) + o.parts.at(row)
 }
 
-// whole returns what a remainder is a multiple of, or 0.
-func (o *onward) whole(row []float64) float64 {
-	if o.hasParts(row) {
-		return o.cycle.period
-	}
-	return o.grid
-}
-
 // unit returns what a remainder of 1 stands for. A pace far below a whole step would make one step look like many.
 func (o *onward) unit(row []float64) float64 {
-	if o.pace == none || o.parts != nil && !o.hasParts(row) || math.IsNaN(row[o.pace]) {
+	if o.pace == none || math.IsNaN(row[o.pace]) {
 		return 1
 	}
-	return max(row[o.pace], o.whole(row)/2, 1e-9)
+	return max(row[o.pace], o.grid/2, 1e-9)
 }
 
 func (o *onward) remainder(row []float64, v float64) float64 {
@@ -72,7 +64,10 @@ func (o *onward) remainder(row []float64, v float64) float64 {
 // step turns a drawn remainder into a whole number of periods, or of the grid's steps. Paces
 // are rounded at random, so that a pace of half a day moves on every other time.
 func (o *onward) step(row []float64, remainder float64, r *random.Stream) float64 {
-	step, whole, slack := remainder*o.unit(row), o.whole(row), 0.5
+	step, whole, slack := remainder*o.unit(row), o.grid, 0.5
+	if o.hasParts(row) {
+		whole = o.cycle.period
+	}
 	if o.pace != none {
 		slack = r.Uniform()
 	}
@@ -96,10 +91,6 @@ func (e *encoder) stepOn(j, previous int) {
 			steps, logSteps, logPaces = append(steps, step), append(logSteps, math.Log(step)), append(logPaces, math.Log(step/room))
 		}
 	}
-	const clearly = 0.8
-	if stat.Variance(logPaces, nil) < clearly*stat.Variance(logSteps, nil) {
-		o.pace = pace
-	}
 	// Steps that mostly stay within a week would be blurred by a weekday drawn afresh.
 	slices.Sort(steps)
 	cycles := slices.DeleteFunc(e.structure.cyclesOf(j), func(y cycle) bool { return len(steps) == 0 || y == weekly && 2*steps[len(steps)/2] < week })
@@ -111,6 +102,10 @@ func (e *encoder) stepOn(j, previous int) {
 				e.Columns[part].Values[i] = math.NaN()
 			}
 		}
+	}
+	const clearly = 0.8
+	if o.parts == nil && stat.Variance(logPaces, nil) < clearly*stat.Variance(logSteps, nil) {
+		o.pace = pace
 	}
 	if o.parts != nil || o.pace != none {
 		e.formulas[j] = o
