@@ -14,43 +14,39 @@ import (
 	"github.com/gibbs/gibbs/gibbslib"
 )
 
-func TestALoanOpensAtItsPrincipalAndIsPaidOff(t *testing.T) {
-	text := panelOf("principal,term,payment,balance,late", 300, func(r *rand.Rand, _ int) (lines []string) {
-		principal, term := 120*(10+r.IntN(290)), 6<<r.IntN(3)
-		for k := 1; k <= term; k++ {
-			lines = append(lines, fmt.Sprintf("%d,%d,%d,%d,%d", principal, term, principal/term, principal-k*principal/term, r.IntN(3)))
+func TestABalanceRunsOnFromItsOpening(t *testing.T) {
+	text := panelOf("opening,amount,balance", 300, func(r *rand.Rand, _ int) (lines []string) {
+		opening := r.IntN(900_000)
+		for balance, rows := opening, 5+r.IntN(35); rows > 0; rows-- {
+			amount := r.IntN(10_000) - 5000
+			balance += amount
+			lines = append(lines, fmt.Sprintf("%d,%d,%d", opening, amount, balance))
 		}
 		return lines
 	})
 	for _, rows := range newHistories(t, modelOf(t, text), 4000) {
-		for k, row := range rows {
-			if float64(len(rows)) != numberOf(row[2]) || numberOf(row[4]) != numberOf(row[3])*float64(len(rows)-k-1) {
-				t.Fatalf("the loan %v is not paid off evenly", rows)
+		balance := numberOf(rows[0][1])
+		for _, row := range rows {
+			if balance += numberOf(row[2]); balance != numberOf(row[3]) {
+				t.Fatalf("the account %v does not add up", rows)
 			}
 		}
 	}
 }
 
-// No rule gives the payment that ends a loan with interest at nothing.
+// Each row follows from the one before, and no rule gives the first balance that leads to a last of nothing.
 func TestRulesThatNoWholeSubjectKeepsAreGivenUp(t *testing.T) {
-	text := panelOf("payment,interest,balance", 200, func(r *rand.Rand, _ int) (lines []string) {
-		balance, rate := float64(1000+r.IntN(29000)), 0.002+r.Float64()/100
-		payment := math.Round(100*balance*rate/(1-math.Pow(1+rate, -12))) / 100
-		for k := range 12 {
-			interest := math.Round(100*balance*rate) / 100
-			if k == 11 {
-				interest = payment - balance
-			}
-			balance += interest - payment
-			lines = append(lines, fmt.Sprintf("%.2f,%.2f,%.2f", payment, interest, math.Abs(balance)))
+	text := panelOf("first,rise,payment,balance", 200, func(r *rand.Rand, _ int) (lines []string) {
+		first, rise, term := 1000+r.IntN(90_000), r.IntN(5000), 3+r.IntN(8)
+		balance := term*first + rise*term*(term-1)/2
+		for k := range term {
+			balance -= first + k*rise
+			lines = append(lines, fmt.Sprintf("%d,%d,%d,%d", first, rise, first+k*rise, balance))
 		}
 		return lines
 	})
-	for _, rows := range newHistories(t, modelOf(t, text), 2400) {
-		if len(rows) != 12 {
-			t.Fatalf("a loan has %d payments", len(rows))
-		}
-	}
+	made := newHistories(t, modelOf(t, text), 2600)
+	wantNear(t, "the number of loans", float64(len(made)), 2*200*1300/float64(len(cellsOf(text))), 0.05)
 }
 
 func TestAllSubjectsGoThroughTheSeasons(t *testing.T) {
@@ -82,18 +78,28 @@ func TestSittingsKeepTheirHours(t *testing.T) {
 		return lines
 	})
 	inEvening := func(row []string) bool { return row[1][11:] >= "16" && row[1][11:] < "22" }
-	wantNear(t, "the evening's share", shareOf(slices.Concat(newHistories(t, modelOf(t, text), 9000)...), inEvening), shareOf(cellsOf(text), inEvening), 0.07)
+	made := slices.Concat(newHistories(t, modelOf(t, text), 9000)...)
+	wantNear(t, "the evening's share", shareOf(made, inEvening), shareOf(cellsOf(text), inEvening), 0.07)
+	soonAfter := func(rows [][]string) (share float64) {
+		for n, row := range rows[1:] {
+			if step := ok(time.Parse(time.DateTime, row[1])).Sub(ok(time.Parse(time.DateTime, rows[n][1]))); step > 0 && step < 3*time.Minute {
+				share++
+			}
+		}
+		return share / float64(len(rows))
+	}
+	wantNear(t, "the share that goes on with a sitting", soonAfter(made), soonAfter(cellsOf(text)), 0.05)
 }
 
 func TestBusySubjectsFillTheYearEvenly(t *testing.T) {
 	text := panelOf("day,amount", 400, func(r *rand.Rand, subject int) (lines []string) {
-		for range 2 + 1200/(2+subject) {
+		for range 2 + int(1500*math.Pow(float64(1+subject), -1.1)) {
 			lines = append(lines, fmt.Sprintf("%s,%d", dayAfter(r.IntN(360)), 1+r.IntN(90)))
 		}
 		return lines
 	})
 	atTheEnd := func(row []string) bool { return row[1] >= dayAfter(355) }
-	if share := shareOf(slices.Concat(newHistories(t, modelOf(t, text), 30000)...), atTheEnd); share > 2*5.0/360 {
+	if share := shareOf(slices.Concat(newHistories(t, modelOf(t, text), 30000)...), atTheEnd); share > 1.6*5/360 {
 		t.Errorf("the last five days have %.3f of the rows", share)
 	}
 }
