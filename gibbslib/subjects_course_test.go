@@ -36,17 +36,18 @@ func TestABalanceRunsOnFromItsOpening(t *testing.T) {
 
 // Each row follows from the one before, and no rule gives the first balance that leads to a last of nothing.
 func TestRulesThatNoWholeSubjectKeepsAreGivenUp(t *testing.T) {
-	text := panelOf("first,rise,payment,balance", 200, func(r *rand.Rand, _ int) (lines []string) {
-		first, rise, term := 1000+r.IntN(90_000), r.IntN(5000), 3+r.IntN(8)
-		balance := term*first + rise*term*(term-1)/2
-		for k := range term {
-			balance -= first + k*rise
-			lines = append(lines, fmt.Sprintf("%d,%d,%d,%d", first, rise, first+k*rise, balance))
+	text := panelOf("rise,payment,balance", 200, func(r *rand.Rand, _ int) (lines []string) {
+		rise, payments, balance := r.IntN(5000), []int{1000 + r.IntN(90_000)}, 0
+		for k := range 2 + r.IntN(8) {
+			payments = append(payments, payments[k]+(k+1)*rise)
+		}
+		for _, payment := range slices.Backward(payments) {
+			lines, balance = slices.Insert(lines, 0, fmt.Sprintf("%d,%d,%d", rise, payment, balance)), balance+payment
 		}
 		return lines
 	})
 	made := newHistories(t, modelOf(t, text), 2600)
-	wantNear(t, "the number of loans", float64(len(made)), 2*200*1300/float64(len(cellsOf(text))), 0.05)
+	wantNear(t, "the number of loans", float64(len(made)), 200*2600/float64(len(cellsOf(text))), 0.05)
 }
 
 func TestAllSubjectsGoThroughTheSeasons(t *testing.T) {
