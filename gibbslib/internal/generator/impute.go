@@ -140,7 +140,7 @@ func newTeacher(ctx context.Context, job Job) (*teacher, error) {
 		c := *s.Column
 		c.Subjects, s.Column = nil, &c
 	}
-	return study(ctx, structure, scales, hasGaps)
+	return study(ctx, structure, scales, 1, hasGaps)
 }
 
 // survey finds a table's rules, and smooths the columns that may be drawn. A key is handed out if so many people hold it.

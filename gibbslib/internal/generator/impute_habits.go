@@ -13,9 +13,12 @@ import (
 
 // habits is what a teacher's table shows of how a subject's rows hang together.
 type habits struct {
-	fixed   []bool    // by column: a subject's values agree, whatever its gaps
-	clock   int       // the column that tells the time, or panel.None
-	courses []*course // by column; nil where a subject's other values say nothing, or all
+	fixed    []bool    // by column: a subject's values agree, whatever its gaps
+	clock    int       // the column that tells the time, or panel.None
+	courses  []*course // by column; nil where a subject's other values say nothing, or all
+	changing []int     // the columns that are neither fixed nor identifiers
+	linked   int       // where a chain has their cells in the row before, and then in the next. It is 0 if no rule reads them
+	unique   [][2]int  // a column and itself, or the clock and a column: no subject has the same values there twice
 }
 
 // A course is how a changing column runs through a subject's rows.
@@ -30,8 +33,7 @@ type course struct {
 	steady  bool    // nine times in ten it stays as it was
 	repeats bool    // it mostly keeps its very value, even a rare one
 	rises   bool    // it never falls
-	unique  bool    // nor stays
-	least   float64 // the least that it rises by
+	least   float64 // the least that it rises by, or 0 if it may stay
 	isClock bool
 }
 
@@ -65,7 +67,7 @@ func newCourse(s *conditional.Scale, steps []step, isClock bool) *course {
 	}
 	c.steady = 10*(ups+downs) <= len(steps)
 	c.rises = s.Ordered() && (isClock || downs == 0 && ups >= beyondChance)
-	if c.unique = c.rises && ups+downs == len(steps); c.unique {
+	if c.rises && ups+downs == len(steps) {
 		c.least = population.NewGrid(s.Ranked.Levels[s.First:], s.Round, s.Odd...).Step
 	}
 	gain, spread := stat.MeanStdDev(gains, nil)

@@ -49,8 +49,9 @@ type surround struct {
 type history struct {
 	*habits
 	*timeline
-	known, drawn [][][]point        // by column and subject, in order. A fixed column has one at most
-	taken        []map[float64]bool // by subject: its times, once a row has needed them
+	known, drawn [][][]point            // by column and subject, in order. A fixed column has one at most
+	cells        []float64              // row after row: those that are known, worked out or filled
+	taken        []map[[3]float64]int32 // by subject: the row that has each of its keys
 }
 
 type point struct {
@@ -60,19 +61,23 @@ type point struct {
 
 // newHistory holds no drawn values, and takes none.
 func newHistory(h *habits, t *timeline, cell func(row int32, j int) float64) *history {
-	hi := &history{habits: h, timeline: t, known: make([][][]point, len(h.fixed))}
+	hi := &history{habits: h, timeline: t, known: make([][][]point, len(h.fixed)), cells: make([]float64, len(t.Of)*len(h.fixed))}
 	for j := range hi.known {
 		hi.known[j] = make([][]point, len(t.rows))
 		for subject, rows := range t.rows {
 			var points []point
 			var values []float64
 			for _, row := range rows {
-				if v := cell(row, j); !math.IsNaN(v) {
+				v := cell(row, j)
+				if hi.cellsOf(row)[j] = v; !math.IsNaN(v) {
 					points, values = append(points, point{row, v}), append(values, v)
 				}
 			}
 			if h.fixed[j] && len(points) > 0 {
 				points = []point{{points[len(points)/2].row, typical(values, false)}}
+				for _, row := range rows {
+					hi.cellsOf(row)[j] = points[0].value
+				}
 			}
 			hi.known[j][subject] = points
 		}
@@ -83,31 +88,31 @@ func newHistory(h *habits, t *timeline, cell func(row int32, j int) float64) *hi
 // opened returns a history that takes drawn values. A subject's rows must come one at a time, and in order.
 func (h *history) opened() *history {
 	open := *h
-	open.drawn, open.taken = make([][][]point, len(h.known)), make([]map[float64]bool, len(h.rows))
+	open.drawn, open.cells, open.taken = make([][][]point, len(h.known)), slices.Clone(h.cells), make([]map[[3]float64]int32, len(h.rows))
 	for j := range open.drawn {
 		open.drawn[j] = make([][]point, len(h.rows))
+	}
+	for subject, rows := range h.rows {
+		open.taken[subject] = map[[3]float64]int32{}
+		for _, row := range rows {
+			open.take(row)
+		}
 	}
 	return &open
 }
 
-func (h *history) add(row int32, j int, v float64) {
-	subject := h.Of[row]
-	h.drawn[j][subject] = append(h.drawn[j][subject], point{row, v})
-	if j == h.clock && h.taken[subject] != nil {
-		h.taken[subject][v] = true
-	}
+func (h *history) cellsOf(row int32) []float64 { return h.cells[int(row)*len(h.fixed):][:len(h.fixed)] }
+
+// keyOf returns a row's cells in a unique set. With a gap among them, it equals no key.
+func keyOf(cells []float64, set [2]int) [3]float64 {
+	return [3]float64{float64(set[1]), cells[set[0]], cells[set[1]]}
 }
 
-// hasTime reports whether a row's subject has had a time.
-func (h *history) hasTime(row int32, time float64) bool {
-	subject := h.Of[row]
-	if h.taken[subject] == nil {
-		h.taken[subject] = map[float64]bool{}
-		for _, p := range slices.Concat(h.known[h.clock][subject], h.drawn[h.clock][subject]) {
-			h.taken[subject][p.value] = true
-		}
+// take keeps a row's unique values from its subject's other rows.
+func (h *history) take(row int32) {
+	for _, set := range h.unique {
+		h.taken[h.Of[row]][keyOf(h.cellsOf(row), set)] = row
 	}
-	return h.taken[subject][time]
 }
 
 func (h *history) steps(j int) (steps []step) {

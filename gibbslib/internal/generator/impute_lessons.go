@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -30,26 +31,33 @@ func withoutNumbers(columns []table.Column) []table.Column {
 }
 
 // study returns the teacher of a table. If that has subjects, it gets more columns: the
-// two of timeline.ends, and then contexts. Only a column that may be drawn needs a whole one.
-func study(ctx context.Context, structure *recode.Structure, scales []*conditional.Scale, mayDraw func(s *conditional.Scale) bool) (_ *teacher, err error) {
+// two of timeline.ends, those of link, and then contexts. Only a column that may be drawn needs a whole one.
+func study(ctx context.Context, structure *recode.Structure, scales []*conditional.Scale, fewest int, mayDraw func(s *conditional.Scale) bool) (_ *teacher, err error) {
 	t, columns := &teacher{structure: structure}, structure.Columns
 	if t.width = len(columns); columns[0].Subjects != nil {
 		shape := panel.ShapeOf(columns)
 		h := &habits{clock: shape.Clock, courses: make([]*course, len(columns))}
 		for j, c := range columns {
 			h.fixed = append(h.fixed, c.Kind != table.Identifier && shape.Stillness[j] >= panel.Steady)
+			if !h.fixed[j] && c.Kind != table.Identifier {
+				h.changing = append(h.changing, j)
+			}
 		}
 		t.history = newHistory(h, h.newTimeline(columns), func(row int32, j int) float64 { return columns[j].Values[row] })
-		ends := t.history.ends(func(rows, placed int) bool { return rows == placed })
-		contexts, err := t.history.learn(ctx, scales, len(columns)+len(ends), mayDraw)
-		if err != nil {
+		columns = slices.Concat(columns, t.history.ends(func(rows, placed int) bool { return rows == placed }))
+		if scales, err = t.link(ctx, columns, scales, fewest); err != nil {
 			return nil, err
 		}
-		more, err := newScales(ctx, slices.Concat(ends, contexts))
-		if err != nil {
+		if scales, err = t.history.learn(ctx, scales, mayDraw); err != nil {
 			return nil, err
 		}
-		columns, scales = slices.Concat(columns, ends), slices.Concat(scales, more)
+		for _, j := range h.changing {
+			if c := h.courses[j]; j == h.clock && c != nil && c.least > 0 || shape.NeverRepeats(columns, j) {
+				h.unique = append(h.unique, [2]int{j, j})
+			} else if h.clock != panel.None && shape.NeverRepeats(columns, h.clock, j) {
+				h.unique = append(h.unique, [2]int{h.clock, j})
+			}
+		}
 	}
 	t.table, t.gates, t.lessons = conditional.NewTable(scales), columns, make([][views]func() viewLesson, t.width)
 	for j := range t.lessons {
@@ -61,9 +69,10 @@ func study(ctx context.Context, structure *recode.Structure, scales []*condition
 	return t, err
 }
 
-// learn sets the courses, and returns their contexts in the teacher's rows, which go from the given place on.
-func (h *history) learn(ctx context.Context, scales []*conditional.Scale, first int, mayDraw func(s *conditional.Scale) bool) (contexts []table.Column, _ error) {
-	for j, s := range scales {
+// learn sets the courses, and returns the scales with those of their contexts in the teacher's rows.
+func (h *history) learn(ctx context.Context, scales []*conditional.Scale, mayDraw func(s *conditional.Scale) bool) ([]*conditional.Scale, error) {
+	contexts, first := []table.Column(nil), len(scales)
+	for j, s := range scales[:len(h.courses)] {
 		if s.Kind == table.Identifier {
 			continue
 		}
@@ -78,7 +87,7 @@ func (h *history) learn(ctx context.Context, scales []*conditional.Scale, first 
 			contexts = append(contexts, table.Column{Kind: c.kindOf(slot), Labels: s.Labels, Subjects: h.Subjects, Values: make([]float64, len(s.Values))})
 		}
 	}
-	return contexts, parallel.Each(ctx, len(scales), func(j int) error {
+	err := parallel.Each(ctx, len(h.courses), func(j int) error {
 		for row := 0; row < len(h.Of) && h.courses[j] != nil; row++ {
 			c, s := h.courses[j], h.surround(int32(row), j)
 			for slot, v := range s.context[:c.slots] {
@@ -87,6 +96,8 @@ func (h *history) learn(ctx context.Context, scales []*conditional.Scale, first 
 		}
 		return nil
 	})
+	more, scaleErr := newScales(ctx, contexts)
+	return slices.Concat(scales, more), cmp.Or(err, scaleErr)
 }
 
 // A viewLesson is what one column's conditional learns from, in one view.

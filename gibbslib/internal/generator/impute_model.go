@@ -93,10 +93,11 @@ func (c *Completer) teach(ctx context.Context, g Generator, learned Job) (_ *tea
 	if err != nil {
 		return nil, err
 	}
-	t, err := study(ctx, d.structure.Within(d.reaches(nil)), d.scales, anyColumn)
+	t, err := study(ctx, d.structure, d.scales, population.FewestCodeRows, anyColumn)
 	if err != nil {
 		return nil, err
 	}
+	t.structure = t.structure.Within(d.reaches(nil))
 	c.teacher, c.guesses = t, make(stage, len(d.scales))
 	return c.teacher, nil
 }

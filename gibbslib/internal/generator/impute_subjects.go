@@ -23,6 +23,9 @@ func (im *imputer) meetSubjects() {
 	}
 	// A new row that comes alone may be any of its subject's.
 	im.ends = im.history.ends(func(rows, _ int) bool { return rows > 1 || im.absent == nil })
+	if h.linked > 0 {
+		im.lookAhead()
+	}
 }
 
 // passesOn reports whether a subject's later rows take a filled cell of column j for known.
@@ -73,6 +76,7 @@ func (im *imputer) recall(b *batch, i, row int32, gaps []int) []surround {
 	for k, end := range im.ends {
 		im.table.Set(&b.Chains, i, im.width+k, end.Values[row])
 	}
+	b.history.setSides(b.Row(i), row)
 	for j, c := range b.history.courses {
 		s := &surrounds[j]
 		if *s = b.history.surround(row, j); slices.Contains(gaps, j) {
@@ -105,20 +109,22 @@ func (b *batch) keepInOrder(i int32, j int) {
 }
 
 // suitsSubject reports whether chain i's cell j goes with the subject's other rows. Once
-// the rules are loosened it may be out of order, but a time still does not repeat.
+// the rules are loosened it may be out of order, but it still does not repeat.
 func (im *imputer) suitsSubject(b *batch, i int32, j int) bool {
 	h, s, number, v := b.history, &b.surrounds[i][j], b.rows[i], b.Row(i)[j]
-	if c := h.courses[j]; c != nil {
+	if !h.fixed[j] {
 		inOrder := b.structure == im.loose || !(v < s.low || v > s.high)
-		return inOrder && !(c.isClock && c.unique && h.hasTime(number, v))
+		return inOrder && !slices.ContainsFunc(h.unique, func(set [2]int) bool {
+			holder, taken := h.taken[h.Of[number]][keyOf(b.seen, set)]
+			return taken && holder != number && slices.Contains(set[:], j)
+		})
 	}
 	cells := slices.Clone(b.Row(i))
-	return !h.fixed[j] || !slices.ContainsFunc(h.rows[h.Of[number]], func(other int32) bool {
-		for f, fixed := range h.fixed {
-			if !fixed {
-				cells[f] = im.known(other, f)
-			}
+	return !slices.ContainsFunc(h.rows[h.Of[number]], func(other int32) bool {
+		for _, f := range h.changing {
+			cells[f] = im.known(other, f)
 		}
+		h.setSides(cells, other)
 		return other != number && (!b.structure.HoldsAt(cells, j) || !im.declared.HoldAt(cells, j))
 	})
 }
@@ -142,11 +148,15 @@ func (im *imputer) extremes(b *batch, i int32, j int) (values []float64) {
 
 // passOn adds chain i's cells to the history.
 func (im *imputer) passOn(b *batch, i int32) {
-	row := b.Row(i)
+	h, row, number := b.history, b.Row(i), b.rows[i]
 	for _, j := range b.gaps[i] {
-		givenUp := b.history.fixed[j] && !im.closed(row, j) // and so in all of the subject's rows
-		if im.passesOn(j) && !b.settled(i, j) && (!math.IsNaN(row[j]) || givenUp) {
-			b.history.add(b.rows[i], j, row[j])
+		givenUp := h.fixed[j] && !im.closed(row, j) // and so in all of the subject's rows
+		if im.passesOn(j) && !b.settled(i, j) && math.IsNaN(h.cellsOf(number)[j]) && (!math.IsNaN(row[j]) || givenUp) {
+			h.drawn[j][h.Of[number]] = append(h.drawn[j][h.Of[number]], point{number, row[j]})
+		}
+		if im.givesOut(number, j) {
+			h.cellsOf(number)[j] = row[j]
 		}
 	}
+	h.take(number)
 }
