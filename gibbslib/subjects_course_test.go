@@ -106,16 +106,17 @@ func TestBusySubjectsFillTheYearEvenly(t *testing.T) {
 }
 
 func TestSubjectsComeBackToAValueOfTheirOwn(t *testing.T) {
-	text := panelOf("day,latitude", 150, func(r *rand.Rand, _ int) (lines []string) {
+	text := panelOf("latitude", 150, func(r *rand.Rand, _ int) (lines []string) {
 		home := 52 + r.Float64()
-		for day := range 30 {
-			lines = append(lines, fmt.Sprintf("%d,%.5f", day, []float64{home, 52 + r.Float64()}[r.IntN(2)]))
+		for range 30 {
+			lines = append(lines, fmt.Sprintf("%.5f", []float64{home, 52 + r.Float64()}[r.IntN(2)]))
 		}
 		return lines
 	})
 	var atHome []float64
-	for _, rows := range newHistories(t, modelOf(t, text), 6000) {
-		_, count := stat.Mode(numbersIn(rows, 2), nil)
+	model := modelOf(t, strings.Replace(text, "patient_id", "bike_id", 1)) // only the home shows that it is a person's
+	for _, rows := range newHistories(t, model, 6000) {
+		_, count := stat.Mode(numbersIn(rows, 1), nil)
 		atHome = append(atHome, count/30)
 	}
 	wantNear(t, "the share of trips from home", stat.Mean(atHome, nil), 0.5, 0.35)

@@ -107,8 +107,9 @@ func (s *search) isCatalogue(c *candidate) bool {
 // outranks reports whether a is likelier than b, which may be nil, to be the person. A customer is above her orders.
 func (s *search) outranks(a, b *candidate) bool {
 	isAbove := func(a, b *candidate) bool { return s.contains(a, b) && s.has(a.own(), (*column).isTrait) }
+	named := func(c *candidate) int { return count(c.basis == clientID) * len(slices.Concat(c.groups...)) } // of two such keys, the fuller
 	return b == nil || cmp.Or(
-		count(a.basis == clientID)-count(b.basis == clientID),
+		named(a)-named(b),
 		len(s.those(a.own(), (*column).isInnate))-len(s.those(b.own(), (*column).isInnate)),
 		count(isAbove(a, b))-count(isAbove(b, a)),
 		int(b.basis-a.basis),

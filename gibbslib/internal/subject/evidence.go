@@ -104,6 +104,12 @@ func (s *search) holds(t tie) bool {
 	return t.agreement() >= max(still, (3+chance)/4) && s.exceeds(t.same, t.pairs, chance)
 }
 
+// recurs reports whether a group's rows often share a value that strangers hardly ever have, as trips from home do.
+func (s *search) recurs(t tie) bool {
+	const often, times = 0.05, 20
+	return t.agreement() >= often && s.exceeds(t.same, t.pairs, times*t.rate(t.strangers))
+}
+
 // isAlike is a sign test of whether a group's rows are nearer to each other than to strangers.
 func (s *search) isAlike(t tie) bool {
 	return t.alike.won >= 2*t.alike.lost && s.exceeds(t.alike.won, t.alike.won+t.alike.lost, 0.5)

@@ -91,7 +91,7 @@ func (c *column) labelsHave(chars string) bool {
 func (s *search) isKey(c *candidate) bool {
 	key := &s.columns[c.by[0]]
 	clock, alike := s.hasClock(c), slices.ContainsFunc(c.ties, s.isAlike)
-	shown := len(c.fixed) > 0 || clock || alike
+	shown := len(c.fixed) > 0 || clock || alike || slices.ContainsFunc(c.ties, s.recurs)
 	if c.basis == clientID || key.Kind == table.Identifier && strings.EqualFold(key.Name, "id") {
 		return shown || c.recur >= 0.05 // a few may be the same by mistake
 	}
