@@ -106,10 +106,10 @@ func TestBusySubjectsFillTheYearEvenly(t *testing.T) {
 }
 
 func TestSubjectsComeBackToAValueOfTheirOwn(t *testing.T) {
-	text := panelOf("latitude", 150, func(r *rand.Rand, _ int) (lines []string) {
+	text := panelOf("latitude,fare", 150, func(r *rand.Rand, _ int) (lines []string) {
 		home := 52 + r.Float64()
 		for range 30 {
-			lines = append(lines, fmt.Sprintf("%.5f", []float64{home, 52 + r.Float64()}[r.IntN(2)]))
+			lines = append(lines, fmt.Sprintf("%.5f,%d", []float64{home, 52 + r.Float64()}[r.IntN(2)], 300+r.IntN(2000)))
 		}
 		return lines
 	})
