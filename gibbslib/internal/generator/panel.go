@@ -36,7 +36,7 @@ func FitPanel(ctx context.Context, job Job) (*Panel, error) {
 		return nil, err
 	}
 	p.recoding = panel.Recode(lawful.columns)
-	heads, rows := Job{Seed: job.Seed, Done: job.Done, Progress: part(job.Progress, 0, 10)}, Job{Seed: ^job.Seed, Progress: part(job.Progress, 10, 100)}
+	heads, rows := Job{Seed: job.Seed, Done: job.Done, Progress: part(job.Progress, 90, 100)}, Job{Seed: ^job.Seed, Progress: part(job.Progress, 0, 90)}
 	if job.Done != nil {
 		if rows.Done = job.Done.Rows; rows.Done == nil {
 			return nil, errors.New("it was fitted without subjects")
@@ -114,7 +114,8 @@ func (p *Panel) pilot(ctx context.Context) (failed float64, err error) {
 	values, done, err := s.drawWhole(ctx, &sweep.Chains{}, lengths, s.Seed)
 	g.idle, g.crowded = false, true // a likely row is no one's, once its subject is new
 	g.calibrate(&sweep.Chains{Width: s.width(), Values: values, Streams: make([]random.Stream, len(values)/s.width())})
-	return float64(len(slices.DeleteFunc(done, func(h stretch) bool { return h.tries == 0 }))) / float64(len(lengths)), err
+	halved := len(done) - len(lengths)
+	return float64(halved+len(slices.DeleteFunc(done, func(h stretch) bool { return h.tries == 0 }))) / float64(len(lengths)), err
 }
 
 func (p *Panel) bindsRows(r *declared.Rule) bool {

@@ -55,7 +55,7 @@ func (s *subjects) rowsOf(h stretch, values []float64) []float64 {
 // A subject can come to a row that no draw suits, as when its age would pass the highest. Another
 // then takes its place. Where several have failed, two shorter ones share its rows.
 func (s *subjects) drawWhole(ctx context.Context, c *sweep.Chains, lengths []int, seed uint64) (values []float64, done []stretch, err error) {
-	const triesAtFullLength, patience, hopeless = 8, 50, 500
+	const triesAtFullLength, patience, hopeless = 8, 400, 500
 	pending, rows := make([]stretch, len(lengths)), 0
 	for k, length := range lengths {
 		pending[k], rows = stretch{first: rows, length: length}, rows+length

@@ -156,7 +156,7 @@ func (s *Shape) clocksAmong(timings []timing, columns []table.Column) (clocks []
 	if len(timings) > 0 && timings[0].dated {
 		return clocks[:1]
 	}
-	if k := slices.IndexFunc(timings, func(t timing) bool { return t.shuffled() && s.neverRepeats(columns, t.column) }); k >= 0 {
+	if k := slices.IndexFunc(timings, func(t timing) bool { return t.shuffled() && s.NeverRepeats(columns, t.column) }); k >= 0 {
 		return []int{timings[k].column}
 	}
 	return nil
@@ -199,9 +199,9 @@ func (s *Shape) timingOf(columns []table.Column, j int) (t timing, ok bool) {
 	return t, 2*gaps < len(c.Values) && 100*(t.rises+t.falls) > len(c.Values)-len(s.Histories) // a birth date with slips is none
 }
 
-// neverRepeats reports whether no subject has the same values twice in some columns,
+// NeverRepeats reports whether no subject has the same values twice in some columns,
 // though many would if the last column's were dealt out at random.
-func (s *Shape) neverRepeats(columns []table.Column, some ...int) bool {
+func (s *Shape) NeverRepeats(columns []table.Column, some ...int) bool {
 	repeats, pairs := s.repeats(columns, some)
 	if repeats > 0 {
 		return false

@@ -163,9 +163,9 @@ func (r *Recoding) findUnique() {
 	for j := range r.own {
 		switch {
 		case r.IsFixed(j) || j == r.Clock || r.own[j].Kind == table.Identifier:
-		case r.neverRepeats(r.own, j):
+		case r.NeverRepeats(r.own, j):
 			r.unique = append(r.unique, []int{j})
-		case r.Clock != None && r.neverRepeats(r.own, r.Clock, j):
+		case r.Clock != None && r.NeverRepeats(r.own, r.Clock, j):
 			r.unique = append(r.unique, []int{r.Clock, j})
 		}
 	}

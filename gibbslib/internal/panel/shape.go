@@ -31,9 +31,6 @@ func ShapeOf(columns []table.Column) *Shape {
 // IsFixed reports whether column j is the same in all of a subject's rows.
 func (s *Shape) IsFixed(j int) bool { return s.Stillness[j] == Fixed }
 
-// NeverRepeats is neverRepeats, for imputation.
-func (s *Shape) NeverRepeats(c []table.Column, some ...int) bool { return s.neverRepeats(c, some...) }
-
 // isNested reports whether column j names groups of a subject's rows, as the orders of a customer are.
 func (s *Shape) isNested(columns []table.Column, j int) bool {
 	return columns[j].StandIn.Numbered && s.Stillness[j] < Steady

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gibbs/gibbs/gibbslib/internal/parallel"
 	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
@@ -77,14 +78,19 @@ func (f *finder) bindsChanges(r *Rule) bool {
 
 // withPast adds the rules that a context stands for: cells that stay as they were, and time that goes on.
 func (f *finder) withPast(found []*Rule) []*Rule {
+	repeats := make([]*Rule, len(f.columns))
+	_ = parallel.Each(context.Background(), len(repeats), func(p int) error { // no job fails
+		if c := &f.columns[p]; c.Role == table.Previous || c.Role == table.Usual {
+			repeats[p] = f.repeat(p, c.Of)
+		}
+		return nil
+	})
 	for p, c := range f.columns {
-		switch c.Role {
-		case table.Previous, table.Usual:
-			if r := f.repeat(p, c.Of); r != nil {
-				// A lookup would know only the values that it has seen.
-				found = append(slices.DeleteFunc(found, func(l *Rule) bool { return l.Kind == Lookup && within(l, r) }), r)
-			}
-		case table.Deadline:
+		if r := repeats[p]; r != nil {
+			// A lookup would know only the values that it has seen.
+			found = append(slices.DeleteFunc(found, func(l *Rule) bool { return l.Kind == Lookup && within(l, r) }), r)
+		}
+		if c.Role == table.Deadline {
 			previous := slices.IndexFunc(f.columns, func(other table.Column) bool { return other.Context == table.Context{Role: table.Previous, Of: c.Of} })
 			found = slices.DeleteFunc(found, func(r *Rule) bool { return r.Kind == Order && r.Past && slices.Contains(r.Columns(), c.Of) })
 			found = append(found, f.onward(previous, c.Of), &Rule{Kind: Order, Target: p, Sources: []int{c.Of}, Most: math.Inf(1)})
