@@ -44,7 +44,7 @@ type Shape struct {
 	// Rivals is the size of the even sample of a pool that a donor is compared with,
 	// to set the width of its blur. Fewer make it wider, and 0 means 32.
 	Rivals int
-	// Wary allows a trend a tenth as many terms by chance.
+	// Wary allows a trend hardly any term by chance.
 	Wary bool
 	// MiddleOnly spares the work of following a number's spread, which its median does not need.
 	MiddleOnly bool

@@ -117,7 +117,7 @@ func (d *design) evidenceNeeded(candidates int) float64 {
 	const least = 0.01 // keeps out a factor that the chosen ones add up to
 	budget := 1 + float64(len(d.rows))/100
 	if d.wary {
-		budget /= 10
+		budget /= 1000
 	}
 	return distuv.ChiSquared{K: 3}.Quantile(max(1-budget/float64(candidates), least))
 }
