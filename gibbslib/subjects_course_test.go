@@ -1,6 +1,7 @@
 package gibbslib_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -36,17 +37,21 @@ func TestABalanceRunsOnFromItsOpening(t *testing.T) {
 
 // Each row follows from the one before, and no rule gives the first balance that leads to a last of nothing.
 func TestRulesThatNoWholeSubjectKeepsAreGivenUp(t *testing.T) {
-	text := panelOf("rise,payment,balance", 200, func(r *rand.Rand, _ int) (lines []string) {
+	text := panelOf("lowest,rise,payment,balance", 200, func(r *rand.Rand, _ int) (lines []string) {
 		rise, payments, balance := r.IntN(5000), []int{1000 + r.IntN(90_000)}, 0
 		for k := range 2 + r.IntN(8) {
 			payments = append(payments, payments[k]+(k+1)*rise)
 		}
 		for _, payment := range slices.Backward(payments) {
-			lines, balance = slices.Insert(lines, 0, fmt.Sprintf("%d,%d,%d", rise, payment, balance)), balance+payment
+			lines, balance = slices.Insert(lines, 0, fmt.Sprintf("%d,%d,%d,%d", payments[0], rise, payment, balance)), balance+payment
 		}
 		return lines
 	})
-	made := newHistories(t, modelOf(t, text), 2600)
+	model := modelOf(t, text)
+	if csvOf(t, ok(gibbslib.Load(bytes.NewReader(savedModel(t, model)))), 300, gibbslib.SampleOptions{}) != csvOf(t, model, 300, gibbslib.SampleOptions{}) {
+		t.Error("the loaded model differs")
+	}
+	made := newHistories(t, model, 2600)
 	wantNear(t, "the number of loans", float64(len(made)), 200*2600/float64(len(cellsOf(text))), 0.05)
 }
 
@@ -94,6 +99,9 @@ func TestSittingsKeepTheirHours(t *testing.T) {
 
 func TestBusySubjectsFillTheYearEvenly(t *testing.T) {
 	text := panelOf("day,amount", 400, func(r *rand.Rand, subject int) (lines []string) {
+		if subject == 9 {
+			lines = append(lines, dayAfter(3700)+",5") // a mistyped year
+		}
 		for range 2 + int(1500*math.Pow(float64(1+subject), -1.1)) {
 			lines = append(lines, fmt.Sprintf("%s,%d", dayAfter(r.IntN(360)), 1+r.IntN(90)))
 		}

@@ -121,8 +121,12 @@ func (d *Default) ownNotes() (notes []string) {
 	for _, k := range d.givenUp {
 		givenUp = append(givenUp, d.found[k])
 	}
+	why := "as it would bend a column"
+	if d.scales[0].Subjects != nil {
+		why = "as whole subjects would be bent or cut short"
+	}
 	for _, line := range rules.Summarise(givenUp, d.structure.Columns) {
-		notes = append(notes, "rule not kept, as it would bend a column: "+line)
+		notes = append(notes, "rule not kept, "+why+": "+line)
 	}
 	return notes
 }

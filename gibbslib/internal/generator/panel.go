@@ -46,7 +46,11 @@ func FitPanel(ctx context.Context, job Job) (*Panel, error) {
 		return nil, err
 	}
 	// A summary that the rows' own rules read must stay as they found it.
-	p.recoding.Summaries = slices.DeleteFunc(p.recoding.Summaries, func(s panel.Summary) bool { return p.rows.structure.Equates(s.Column) })
+	p.recoding.Summaries = slices.DeleteFunc(p.recoding.Summaries, func(s panel.Summary) bool {
+		return slices.ContainsFunc(p.rows.found, func(r *rules.Rule) bool {
+			return r.Kind == rules.Equation && r.Always() && slices.Contains(r.Columns(), s.Column)
+		})
+	})
 	var summaries []int
 	for _, s := range p.recoding.Summaries {
 		summaries = append(summaries, s.Column)
@@ -139,7 +143,7 @@ func (p *Panel) Notes() []string {
 		}
 	}
 	order := "in the table's order"
-	if j := p.recoding.Clock; j != panel.None {
+	if j := p.recoding.OrderedBy; j != panel.None {
 		order = fmt.Sprintf("in order of %q", p.lawful.columns[j].Name)
 	}
 	notes := append(p.lawful.notes(), "a subject's rows come together, "+order)

@@ -2,10 +2,11 @@ package panel
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
+	"github.com/gibbs/gibbs/gibbslib/internal/population"
 	"github.com/gibbs/gibbs/gibbslib/internal/table"
 )
 
@@ -13,7 +14,8 @@ import (
 type clock struct {
 	column  int     // or None
 	least   float64 // step from one row to the next
-	end     float64 // the mean of the three latest times, so that it is no one's own
+	end     float64 // the mean of the three latest usual times
+	latest  float64 // of those
 	endings []int   // fixed columns that it never passes, such as the end of follow-up
 	offset  float64 // of dates, from UTC
 
@@ -28,8 +30,8 @@ func (r *Recoding) newClock() clock {
 	}
 	c := r.own[r.Clock]
 	r.Rows[r.Clock].IsClock = true
-	times := spelling.SortedPresent(c.Values)
-	k.end = c.Round(stat.Mean(times[max(len(times)-3, 0):], nil))
+	times := r.usualTimes(c.Values)
+	k.latest, k.end = times[len(times)-1], c.Round(stat.Mean(times[max(len(times)-3, 0):], nil))
 	for _, rows := range r.Histories {
 		for n, i := range rows[1:] {
 			if step := table.Distance(c.Values[i], c.Values[rows[n]]); !(step >= k.least) {
@@ -56,6 +58,36 @@ func (r *Recoding) newClock() clock {
 		k.weekday, k.hour, k.offset = figure("the weekday of"), figure("the hour of"), float64(c.Look.Date.Offset)
 	}
 	return k
+}
+
+// usualTimes returns, in rising order, the times that subjects came to from a start and by steps
+// that a crowd of them match. A very long history is among them, and a mistyped year is not.
+func (r *Recoding) usualTimes(values []float64) (times []float64) {
+	var starts, leaps []float64
+	histories := make([][]float64, 0, len(r.Histories))
+	for _, rows := range r.Histories {
+		if own := slices.DeleteFunc(table.Gather(values, rows), math.IsNaN); len(own) > 0 {
+			leap := 0.0
+			for n, v := range own[1:] {
+				leap = max(leap, v-own[n])
+			}
+			if histories, starts = append(histories, own), append(starts, own[0]); leap > 0 {
+				leaps = append(leaps, leap)
+			}
+		}
+	}
+	usual := func(some []float64) float64 {
+		return slices.Sorted(slices.Values(some))[len(some)-min(population.Crowd, (len(some)+1)/2)]
+	}
+	start, leap := usual(starts), usual(leaps)
+	for _, own := range histories {
+		// Twice the usual leaves out only what is plainly apart.
+		for n := 0; n < len(own) && own[0] <= start+2*leap && (n == 0 || own[n]-own[n-1] <= 2*leap); n++ {
+			times = append(times, own[n])
+		}
+	}
+	slices.Sort(times)
+	return times
 }
 
 // neverPasses reports whether times keep within their rows' ends, which they would not by their ranges alone.

@@ -57,8 +57,8 @@ func (s *Shape) putInOrder(columns []table.Column) {
 		return cmp.Or(before(a.dated, b.dated), a.word-b.word, b.rises+b.falls-a.rises-a.falls, cmp.Compare(a.mean, b.mean))
 	})
 	clocks := s.clocksAmong(timings, columns)
-	if s.Clock = None; len(clocks) > 0 {
-		s.Clock, keys = clocks[0], slices.Concat(clocks, keys)
+	if s.Clock, s.OrderedBy = None, None; len(clocks) > 0 {
+		s.Clock, s.OrderedBy, keys = clocks[0], clocks[0], slices.Concat(clocks, keys)
 	} else {
 		s.orderByLabel(columns)
 	}
@@ -96,9 +96,10 @@ func (s *Shape) orderByLabel(columns []table.Column) {
 		for i, v := range c.Values {
 			places[int(v)] += float64(i) / float64(rows[int(v)])
 		}
-		if most := slices.Index(people, slices.Max(people)); rows[most] != int(people[most]) || 20*(len(s.Histories)-rows[most]) > len(s.Histories) {
+		if most := slices.Index(people, slices.Max(people)); rows[most] != int(people[most]) || 20*(len(s.Histories)-rows[most]) > len(s.Histories) || !s.liesAnywhere(c, most) {
 			continue
 		}
+		s.OrderedBy = j
 		for _, own := range s.Histories {
 			slices.SortStableFunc(own, func(a, b int32) int {
 				x, y := int(c.Values[a]), int(c.Values[b])
@@ -107,6 +108,20 @@ func (s *Shape) orderByLabel(columns []table.Column) {
 		}
 		return
 	}
+}
+
+// liesAnywhere reports whether a label is a subject's first row, and its last, as often as chance has it.
+// Otherwise the table's order means something, as in a log whose subjects take turns.
+func (s *Shape) liesAnywhere(c *table.Column, label int) bool {
+	var first, last, expected, variance float64
+	for _, rows := range s.Histories {
+		if slices.Contains(table.Gather(c.Values, rows), float64(label)) {
+			chance := 1 / float64(len(rows))
+			first, last = first+indicator(c.Values[rows[0]] == float64(label)), last+indicator(c.Values[rows[len(rows)-1]] == float64(label))
+			expected, variance = expected+chance, variance+chance*(1-chance)
+		}
+	}
+	return max(math.Abs(first-expected), math.Abs(last-expected)) <= 4*math.Sqrt(variance)
 }
 
 // ends reports whether one column's times never fall, and are mostly the next row's start.

@@ -142,11 +142,15 @@ func (r *Recoding) fillRows() {
 					row[j] = r.Rows[j].Values[i]
 				}
 			}
-			if i == learned[0] {
+			astray := r.Clock != None && row[r.Clock] > r.clock.latest && i != rows[0] // its step would stretch everyone's
+			if i == learned[0] && !astray {
 				for j, v := range row {
 					values[j] = append(values[j], v)
 				}
-				learned, owners = learned[1:], append(owners, subject)
+				owners = append(owners, subject)
+			}
+			if i == learned[0] {
+				learned = learned[1:]
 			}
 			walk.Advance()
 		}

@@ -15,7 +15,8 @@ const None = -1
 type Shape struct {
 	Histories [][]int32   // by subject: its rows, in order of time
 	Stillness []Stillness // by column
-	Clock     int         // the column that tells the time, or None if only the table's order does
+	Clock     int         // the column that tells the time, or None
+	OrderedBy int         // the first that the rows were sorted by, or None if they keep the table's order
 }
 
 // ShapeOf takes a table that has subjects.

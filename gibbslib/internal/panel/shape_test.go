@@ -81,3 +81,17 @@ func TestASlipIsExcusedAndARareEventIsNot(t *testing.T) {
 		t.Errorf("the columns are %v, and the head with a slip holds %v", r.Stillness, r.Heads[1].Values[7])
 	}
 }
+
+func TestALogWhoseSubjectsTakeTurnsKeepsItsOrder(t *testing.T) {
+	step := table.Column{Name: "step", Kind: table.Category, Labels: []string{"close", "open", "review", "work"}}
+	var owners []int
+	for _, label := range []float64{1, 3, 2, 3, 2, 0} {
+		for subject := range 60 {
+			owners, step.Values = append(owners, subject), append(step.Values, label)
+		}
+	}
+	step.Subjects = table.NewSubjects(owners, nil)
+	if shape := ShapeOf([]table.Column{step}); shape.OrderedBy != None || !slices.IsSorted(shape.Histories[0]) {
+		t.Errorf("the rows come as %v", shape.Histories[0])
+	}
+}

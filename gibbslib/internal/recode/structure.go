@@ -145,11 +145,6 @@ func (s *Structure) Keyed(j int) bool {
 		})
 }
 
-// Equates reports whether an equation with other drawn columns always binds column j.
-func (s *Structure) Equates(j int) bool {
-	return slices.ContainsFunc(s.equations[j], (*rules.Rule).Always)
-}
-
 // Derived reports whether column j is the result of an equation or a lookup.
 // Of two columns that look each other up, only the later is.
 func (s *Structure) Derived(j int) bool {
