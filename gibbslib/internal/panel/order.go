@@ -34,7 +34,10 @@ func (t timing) timely() bool { return t.dated || t.word < len(timeWords) }
 // sorted reports whether the table's order is the column's. One that is plainly a time may have a few late entries, or run backwards.
 func (t timing) sorted() bool {
 	moves := t.rises + t.falls
-	return moves >= beyondChance && (t.falls == 0 || t.timely() && 50*min(t.rises, t.falls) <= moves)
+	if t.timely() {
+		return t.falls == 0 || moves >= beyondChance && 50*min(t.rises, t.falls) <= moves
+	}
+	return t.falls == 0 && moves >= beyondChance
 }
 
 // shuffled reports whether the table's order is no more the column's, or its reverse, than chance has it.
