@@ -84,12 +84,22 @@ func TestReleasedModelFilesStillOpen(t *testing.T) {
 
 // Saved trees suit only the sampler that grew them, so other rows call for a new Revision.
 func TestRowsChangeOnlyWithTheRevision(t *testing.T) {
-	const revisionOfFile = 2
-	path := filepath.Join("testdata", "v3-default")
+	const revisionOfFile = 3
+	path := filepath.Join("testdata", "v4-subjects")
 	same := csvOf(t, ok(gibbslib.LoadFile(path+".model")), 40, gibbslib.SampleOptions{Seed: 1}) == string(ok(os.ReadFile(path+".csv")))
 	if !same && generator.Revision == revisionOfFile {
 		t.Error("the rows differ")
 	}
+}
+
+func TestAReleasedModelFileKeepsItsSubjects(t *testing.T) {
+	model := ok(gibbslib.LoadFile(filepath.Join("testdata", "v4-subjects.model")))
+	if got := subjectsOf(model); got != "40 [patient_id]" {
+		t.Errorf("the subjects are %s", got)
+	}
+	made := newHistories(t, model, 4000)
+	checkFollowUps(t, made)
+	wantNear(t, "the mean number of rows", 4000/float64(len(made)), float64(model.Rows())/40, 0.1)
 }
 
 func TestAReleasedModelFileKeepsItsDeclaredRule(t *testing.T) {
