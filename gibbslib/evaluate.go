@@ -103,9 +103,7 @@ func EvaluateTable(ctx context.Context, df dataframe.DataFrame, opts EvaluateOpt
 }
 
 // part returns the Progress of a step that takes p from one percentage to another.
-func (p Progress) part(from, to int) Progress {
-	return func(done, total int) { p.report(from+(to-from)*done/max(total, 1), 100) }
-}
+func (p Progress) part(from, to int) Progress { return generator.Part(p, from, to) }
 
 // An examination is an Evaluation in the making.
 type examination struct {

@@ -71,15 +71,11 @@ func ToColumns(df dataframe.DataFrame, opts Options) ([]table.Column, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rows [][]int32
-	if subjects != nil {
-		rows = subjects.Rows()
-	}
 	_ = parallel.Each(context.Background(), len(names), func(j int) error { // no job fails
 		c := &columns[j]
 		c.Subjects = subjects
 		guessed := subjects != nil && c.Kind != table.Identifier && c.Kind != table.Date && !opts.isChosen(c.Name)
-		if guessed && (c.IsKey() || subject.IsKeyWithin(c) || !opts.KeepPrivate && schema.IsPrivateAmong(rows, c.Name, decoded[j])) {
+		if guessed && (c.IsKey() || subject.IsKeyWithin(c) || !opts.KeepPrivate && schema.IsPrivateAmong(subjects, c.Name, decoded[j])) {
 			*c = schema.NewColumn(c.Name, decoded[j], table.Identifier)
 			c.Subjects = subjects
 		}

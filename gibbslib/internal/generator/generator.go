@@ -144,6 +144,14 @@ func rowsWithValues(s *conditional.Scale) []int32 {
 	return rows
 }
 
+// Part returns the progress of a step that takes another, which may be nil, from one percentage to another.
+func Part(progress func(done, total int), from, to int) func(done, total int) {
+	if progress == nil {
+		return nil
+	}
+	return func(done, total int) { progress(from+(to-from)*done/max(total, 1), 100) }
+}
+
 // eachReported is parallel.Each that reports its progress.
 func eachReported(ctx context.Context, n int, progress func(done, total int), job func(k int) error) error {
 	var mu sync.Mutex

@@ -36,7 +36,7 @@ func FitPanel(ctx context.Context, job Job) (*Panel, error) {
 		return nil, err
 	}
 	p.recoding = panel.Recode(lawful.columns)
-	heads, rows := Job{Seed: job.Seed, Done: job.Done, Progress: part(job.Progress, 90, 100)}, Job{Seed: ^job.Seed, Progress: part(job.Progress, 0, 90)}
+	heads, rows := Job{Seed: job.Seed, Done: job.Done, Progress: Part(job.Progress, 90, 100)}, Job{Seed: ^job.Seed, Progress: Part(job.Progress, 0, 90)}
 	if job.Done != nil {
 		if rows.Done = job.Done.Rows; rows.Done == nil {
 			return nil, errors.New("it was fitted without subjects")
@@ -126,19 +126,11 @@ func (p *Panel) bindsRows(r *declared.Rule) bool {
 	return slices.ContainsFunc(r.Columns, func(j int) bool { return !p.recoding.IsFixed(j) })
 }
 
-// part returns the progress of a step that goes from one percentage to another.
-func part(progress func(done, total int), from, to int) func(done, total int) {
-	if progress == nil {
-		return nil
-	}
-	return func(done, total int) { progress(from+(to-from)*done/total, 100) }
-}
-
 // Notes implements Generator.
 func (p *Panel) Notes() []string {
 	var fixed []string
 	for j, c := range p.lawful.columns {
-		if isKey := slices.Equal(c.Subjects.By, []string{c.Name}); !isKey && p.recoding.Stillness[j] >= panel.Steady {
+		if !c.IsKey() && p.recoding.Stillness[j] >= panel.Steady {
 			fixed = append(fixed, c.Name)
 		}
 	}

@@ -3,7 +3,6 @@
 package schema
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gibbs/gibbs/gibbslib/internal/spelling"
@@ -79,20 +78,12 @@ func NewColumn(name string, d spelling.Decoded, given table.Kind) table.Column {
 }
 
 // IsPrivateAmong reports whether a column is an identifier once each subject counts once for each of its values.
-// With ten rows each, a surname looks like a common label. rows lists each subject's.
-func IsPrivateAmong(rows [][]int32, name string, d spelling.Decoded) bool {
+// With ten rows each, a surname looks like a common label.
+func IsPrivateAmong(subjects *table.Subjects, name string, d spelling.Decoded) bool {
 	if d.As == spelling.Dates {
 		return false
 	}
-	var kept []int32
-	latest := map[float64]int{} // by value: the last subject that had it, from 1
-	for subject, own := range rows {
-		for _, i := range own {
-			if v := d.Values[i]; !math.IsNaN(v) && latest[v] != subject+1 {
-				kept, latest[v] = append(kept, i), subject+1
-			}
-		}
-	}
+	kept := table.FirstRows(d.Values, subjects)
 	if d.Values = table.Gather(d.Values, kept); d.Cells != nil {
 		d.Cells = table.Gather(d.Cells, kept)
 	}

@@ -157,19 +157,23 @@ func (s *Subjects) AtLeast(few int, rows []int32) bool {
 	return len(seen) == few
 }
 
-// OncePerSubject takes a value for each row, and drops those that the row's subject has had before.
-func OncePerSubject[T comparable](values []T, subjects *Subjects) []T {
-	if subjects == nil {
-		return values
-	}
-	var kept []T
+// FirstRows takes a value for each row, and lists the rows whose subject has not had theirs before.
+func FirstRows[T comparable](values []T, subjects *Subjects) (first []int32) {
 	latest := map[T]int{} // by value: the last subject that had it, counting from 1
 	for s, rows := range subjects.Rows() {
 		for _, i := range rows {
 			if v := values[i]; v == v && latest[v] != s+1 { //nolint:staticcheck // NaN is no key
-				kept, latest[v] = append(kept, v), s+1
+				first, latest[v] = append(first, i), s+1
 			}
 		}
 	}
-	return kept
+	return first
+}
+
+// OncePerSubject returns the values of the FirstRows, or all if there are no subjects.
+func OncePerSubject[T comparable](values []T, subjects *Subjects) []T {
+	if subjects == nil {
+		return values
+	}
+	return Gather(values, FirstRows(values, subjects))
 }
